@@ -1,0 +1,51 @@
+"""Atomic writes, content hashes and reading text that people saved."""
+
+import hashlib
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+
+from .errors import PodfactsError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        yield scratch
+        with scratch.open("r+b") as written:
+            os.fsync(written.fileno())
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def digest(*values: object) -> str:
+    """A short hash of records and plain values that is the same in every process."""
+    return hashlib.sha256(msgspec.json.encode(values, order="deterministic")).hexdigest()[:24]
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_text(path: Path) -> str:
+    """A text file in whichever encoding it was saved."""
+    from charset_normalizer import from_path
+
+    text = from_path(path).best()
+    if text is None:
+        raise PodfactsError(f"{path} is not a text file.")
+    return str(text)

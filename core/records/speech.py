@@ -1,0 +1,60 @@
+"""What was heard in an episode, before anyone has a name."""
+
+from typing import Literal
+
+from .base import Record, Span
+
+
+class Audio(Record, frozen=True):
+    file: str  # Relative to the episode's folder, or the absolute path of a file that the user owns.
+    sha256: str
+    size_bytes: int
+    duration_s: float
+
+
+class Word(Record, array_like=True, frozen=True):
+    start_s: float
+    end_s: float
+    text: str  # With its leading space, so that joining works in scripts that have none.
+
+
+class Transcript(Record, frozen=True):
+    language: str | None
+    words: tuple[Word, ...]  # In order of time.
+    gaps: tuple[Span, ...] = ()  # Speech for which no attempt gave trustworthy words.
+    repeats_removed: int = 0
+
+    def text(self, first_word: int = 0, end_word: int | None = None) -> str:
+        return "".join(word.text for word in self.words[first_word:end_word]).strip()
+
+
+class Speech(Record, array_like=True, frozen=True):
+    start_s: float
+    end_s: float
+    voice: str
+
+
+class Voiceprint(Record, frozen=True):
+    """A speaker embedding of one voice alone, around one moment."""
+
+    voice: str
+    start_s: float
+    end_s: float
+    vector: tuple[float, ...]
+
+
+class SpeakerCount(Record, frozen=True):
+    at_least: int | None = None
+    at_most: int | None = None
+
+
+class Diarization(Record, frozen=True):
+    speech: tuple[Speech, ...]  # By start, with overlap. Voices are SPEAKER_00... in order of first speech.
+    exclusive: tuple[Speech, ...]  # By start, one voice at a time.
+    count: Literal["given", "found"] = "found"
+    voiceprints: tuple[Voiceprint, ...] = ()
+    embedding_model: str | None = None  # Voiceprints compare only where this is equal.
+
+    @property
+    def voices(self) -> list[str]:
+        return sorted({speech.voice for speech in self.speech})

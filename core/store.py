@@ -1,0 +1,70 @@
+"""Stage results as files: a one-line stamp, then the result. Whether it is current takes only the stamp."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, Literal, TypeVar
+
+import msgspec
+
+from .errors import PodfactsError
+from .files import write_atomically
+from .records.base import Record
+
+R = TypeVar("R")
+
+Summary = dict[str, str | int | float | None]
+
+
+class Stamp(Record, frozen=True):
+    fingerprint: str  # Of the inputs, model, settings and code version.
+    digest: str  # Of the result. Later stages fingerprint this, so a rerun with the same result stops here.
+    model: str | None
+    seconds: float
+    summary: Summary
+
+
+@dataclass(frozen=True)
+class Slot(Generic[R]):
+    """One kind of result, with one file in each folder that holds it."""
+
+    name: str
+    record_type: type[R]
+    encoding: Literal["jsonl", "msgpack"] = "jsonl"
+
+    def path(self, folder: Path) -> Path:
+        return folder / f"{self.name}.{self.encoding}"
+
+    def stamp(self, folder: Path) -> Stamp | None:
+        """None also for a damaged stamp, so that the result is made again."""
+        try:
+            with self.path(folder).open("rb") as file:
+                return msgspec.json.decode(file.readline(), type=Stamp)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
+
+    def read(self, folder: Path) -> R:
+        path = self.path(folder)
+        codec = msgspec.json if self.encoding == "jsonl" else msgspec.msgpack
+        try:
+            return codec.decode(path.read_bytes().partition(b"\n")[2], type=self.record_type)
+        except FileNotFoundError:
+            raise PodfactsError(f"{folder.name} has no {self.name} yet.") from None
+        except msgspec.DecodeError as error:
+            raise PodfactsError(f"{path} is damaged ({error}). Delete it and run: podfacts ingest") from error
+
+    def write(
+        self,
+        folder: Path,
+        result: R,
+        fingerprint: str,
+        *,
+        model: str | None = None,
+        seconds: float = 0.0,
+        summary: Summary | None = None,
+    ) -> Stamp:
+        codec = msgspec.json if self.encoding == "jsonl" else msgspec.msgpack
+        body = codec.encode(result, order="deterministic")
+        stamp = Stamp(fingerprint, hashlib.sha256(body).hexdigest()[:24], model, round(seconds, 2), summary or {})
+        write_atomically(self.path(folder), msgspec.json.encode(stamp) + b"\n" + body)
+        return stamp
