@@ -1,0 +1,105 @@
+"""The words of the demo show. Its people are fictional, and synthetic voices speak for them."""
+
+NORA, TOM, ALICE = "Nora Bennett", "Tom Fletcher", "Alice Morgan"
+
+# In rhasspy/piper-voices. All three were trained on public-domain recordings.
+VOICES = {
+    NORA: "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx",
+    TOM: "en/en_US/john/medium/en_US-john-medium.onnx",
+    ALICE: "en/en_GB/cori/high/en_GB-cori-high.onnx",
+}
+
+EPISODES = {
+    "lighthouses": [
+        (NORA, "Welcome to Signals, a show about how messages travel. I'm Nora Bennett."),
+        (TOM, "And I'm Tom Fletcher. Today we are talking about lighthouses. Where do we begin?"),
+        (
+            NORA,
+            "We begin in Egypt. The lighthouse of Alexandria was about one hundred meters tall. "
+            "It guided ships for more than a thousand years. Earthquakes finally destroyed the tower in the Middle Ages.",
+        ),
+        (
+            TOM,
+            "That is a long career. The biggest improvement came much later, in France. "
+            "A French engineer invented a thin glass lens that throws light twenty miles out to sea. "
+            "I think that lens saved more sailors than any lifeboat.",
+        ),
+        (NORA, "You have seen one up close, haven't you?"),
+        (
+            TOM,
+            "Yes, many times. I grew up in Scotland, right next to a lighthouse. "
+            "My grandfather cleaned the lamp every morning for thirty years.",
+        ),
+        (
+            NORA,
+            "What a job. Robert Stevenson built the Bell Rock lighthouse on a reef that floods twice a day. "
+            "His workers could only build for a few hours at low tide.",
+        ),
+        (
+            TOM,
+            "And nobody lives out there now. Scotland automated its last lighthouse in 1998. "
+            "I believe ships will still need lighthouses in fifty years, because satellites can fail.",
+        ),
+        (NORA, "I hope so. I recommend the lighthouse museum in Scotland to every listener. See you next week."),
+    ],
+    "cables": [
+        (TOM, "Welcome back to Signals. This week we go to the bottom of the ocean, and we have a guest."),
+        (
+            ALICE,
+            "Hello, and thank you for having me. My name is Alice Morgan. "
+            "I repair undersea cables for a living. I worked for British Telecom for twelve years.",
+        ),
+        (NORA, "It is lovely to have you here. Most people imagine that the internet travels by satellite. Is that true?"),
+        (
+            ALICE,
+            "Not at all. Undersea cables carry almost all of the data between continents. "
+            "A deep sea cable is about as thick as a garden hose.",
+        ),
+        (
+            TOM,
+            "And the idea is very old. The first Atlantic telegraph cable connected Ireland and Canada in 1858. "
+            "It stopped working after only three weeks.",
+        ),
+        (
+            NORA,
+            "Queen Victoria sent a greeting to the American president over that cable. "
+            "Her message took sixteen hours to arrive. So what breaks a cable today? Is it sharks?",
+        ),
+        (
+            ALICE,
+            "Everyone asks me that. Sharks almost never damage a modern cable. "
+            "Fishing boats and anchors cause most of the faults. I think the world needs far more repair ships.",
+        ),
+        (TOM, "That is a surprise to me. Will you come back next week and tell us how a repair works?"),
+        (NORA, "Please do. That is all for today, and thank you for listening."),
+    ],
+    "repairs": [
+        (TOM, "Welcome to Signals. Our guest from last week is back. How do you find a broken cable in the dark?"),
+        (
+            ALICE,
+            "With light, as it happens. Engineers send a laser pulse down the fiber and measure the echo. "
+            "The delay tells them the distance to the break.",
+        ),
+        (
+            TOM,
+            "That is clever. Charles Kao showed in 1966 that glass fibers could carry signals over long distances. "
+            "He won the Nobel Prize for that work. What happens when your ship arrives?",
+        ),
+        (
+            ALICE,
+            "The crew drags a hook across the sea floor and lifts the cable on board. "
+            "A typical repair takes about two weeks. I once spent forty days on a ship near Iceland.",
+        ),
+        (
+            TOM,
+            "I would not last a day out there. A volcano cut the only international cable to Tonga in 2022. "
+            "The islands were offline for about five weeks.",
+        ),
+        (
+            ALICE,
+            "I remember it well. I think every island nation should have at least two cables. "
+            "Satellites will not replace cables in my lifetime.",
+        ),
+        (TOM, "That is a good place to stop. Thank you for coming, and thanks to everyone for listening."),
+    ],
+}
