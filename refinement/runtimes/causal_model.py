@@ -15,7 +15,8 @@ CONTEXT_TOKENS = 4096
 BATCH_TOKENS = 128  # Also the most rows of logits that exist at once.
 
 _TOKEN_BREAK = "\0"
-_LOOKUP_TOKENS = 3
+_LOOKUP_LENGTHS = (4, 3, 2)
+_GUESSED_TOKENS = 3  # With the token before them they fill the four rows of llama.cpp's CPU kernels.
 
 
 class Runtime(Protocol):
@@ -84,28 +85,34 @@ class CausalModel:
 
     def _greedy_tokens(self, prompt: list[int]) -> Iterator[int]:
         """Checks a guess at the next few tokens in the same pass, and keeps those the model chose itself."""
-        tokens = list(prompt)
+        [logits] = self._logits(prompt, len(prompt) - 1)
+        tokens, accepted = list(prompt), [int(logits.argmax())]
         while True:
-            guess = _guess_by_lookup(tokens)[: CONTEXT_TOKENS - len(tokens)]
-            chosen = [int(logits.argmax()) for logits in self._logits(tokens + guess, len(tokens) - 1)]
-            accepted = chosen[: _shared_length(guess, chosen) + 1]
-            tokens += accepted
             yield from accepted
+            tokens += accepted
+            guess = _guess_by_lookup(tokens)[: CONTEXT_TOKENS - len(tokens)]
+            chosen = self._read([tokens[-1], *guess], len(tokens) - 1, 1 + len(guess)).argmax(axis=1).tolist()
+            accepted = chosen[: _shared_length(guess, chosen) + 1]
 
     def _logits(self, tokens: list[int], first: int) -> Iterator[NDArray[np.float32]]:
         """The logits after each of `tokens[first:]`."""
-        for position in range(min(first, _shared_length(self._cached, tokens)), len(tokens), BATCH_TOKENS):
-            batch = tokens[position : position + BATCH_TOKENS]
-            outputs = min(len(batch), max(0, position + len(batch) - first))
+        for start in range(min(first, _shared_length(self._cached, tokens)), len(tokens), BATCH_TOKENS):
+            end = min(start + BATCH_TOKENS, len(tokens))
+            # A lone token is rounded differently, which would make results depend on what was cached.
+            position = max(0, min(start, end - 2))
             self._cached = tokens[:position]  # All that is left if the batch fails.
-            try:
-                logits = self._runtime.read(batch, position, outputs)
-            except RuntimeError as error:
-                raise PodfactsError(f"The LLM {self._name} failed: {error}") from error
-            if np.isnan(logits).any():
-                raise PodfactsError(f"The LLM {self._name} gave no usable scores: its weights may be damaged.")
-            self._cached += batch
+            logits = self._read(tokens[position:end], position, max(0, end - max(start, first)))
+            self._cached = tokens[:end]
             yield from logits
+
+    def _read(self, tokens: list[int], position: int, outputs: int) -> NDArray[np.float32]:
+        try:
+            logits = self._runtime.read(tokens, position, outputs)
+        except RuntimeError as error:
+            raise PodfactsError(f"The LLM {self._name} failed: {error}") from error
+        if np.isnan(logits).any():
+            raise PodfactsError(f"The LLM {self._name} gave no usable scores: its weights may be damaged.")
+        return logits
 
     def _as_plain_text(self, text: str) -> str:
         """Breaks each spelling of a special token, so that spoken words cannot end or open a message."""
@@ -126,10 +133,9 @@ def _shared_length(left: Sequence[int], right: Sequence[int]) -> int:
 
 def _guess_by_lookup(tokens: list[int]) -> list[int]:
     """What followed the latest, longest earlier occurrence of the last few tokens."""
-    earlier = [end for end in range(len(tokens) - 1, _LOOKUP_TOKENS - 1, -1) if tokens[end - 1] == tokens[-1]]
-    for length in range(_LOOKUP_TOKENS, 0, -1):
+    earlier = [end for end in range(len(tokens) - 1, 0, -1) if tokens[end - 1] == tokens[-1]]
+    for length in _LOOKUP_LENGTHS:
         for end in earlier:
             if tokens[end - length : end] == tokens[-length:]:
-                # With the token before it a guess fills rows of four, which is how llama.cpp's CPU kernels work.
-                return tokens[end : end + (7 if length == _LOOKUP_TOKENS else 3)]
+                return tokens[end : end + _GUESSED_TOKENS]
     return []

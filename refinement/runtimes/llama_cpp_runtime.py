@@ -110,8 +110,9 @@ class LlamaCppRuntime:
 
 
 def _open(path: Path) -> tuple[Any, Any]:
+    has_gpu = llama_cpp.llama_supports_gpu_offload()
     model_settings = llama_cpp.llama_model_default_params()
-    model_settings.n_gpu_layers = -1 if llama_cpp.llama_supports_gpu_offload() else 0
+    model_settings.n_gpu_layers = -1 if has_gpu else 0
     model = llama_cpp.llama_model_load_from_file(os.fsencode(path), model_settings)
     if not model:
         raise PodfactsError(f"llama.cpp cannot load {path}: {_cause()}")
@@ -121,6 +122,9 @@ def _open(path: Path) -> tuple[Any, Any]:
     settings.n_batch = settings.n_ubatch = BATCH_TOKENS
     settings.n_threads = settings.n_threads_batch = cores()
     settings.swa_full = True  # A cache that holds only Gemma 3's sliding window cannot be rewound.
+    if not has_gpu:
+        # On a CPU its rounding depends on the size of the batch, and so on what was cached.
+        settings.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
     context = llama_cpp.llama_init_from_model(model, settings)
     if not context:
         llama_cpp.llama_model_free(model)
