@@ -1,0 +1,120 @@
+"""The shipped background model: what people sound like in general, and how alike two strangers come out.
+
+`tools/fit_background.py` fits it on LibriSpeech (Panayotov, Chen, Povey and Khudanpur; CC BY 4.0).
+"""
+
+from dataclasses import dataclass, fields
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ..recording import Floats
+
+BACKGROUND_FILE = Path(__file__).with_name("background.npz")
+
+# A voice's mean cepstrum is mostly its microphone, but not wholly.
+_MEAN_REMOVED = 0.8
+_RELEVANCE = 4.0  # The frames that a component needs to move halfway to them.
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """The parameters of a scikit-learn `GaussianMixture` with diagonal covariances.
+
+    Scoring them here spares every naming run the second that importing scikit-learn takes.
+    """
+
+    weights: Floats  # (component,)
+    means: Floats  # (component, coefficient)
+    variances: Floats  # (component, coefficient)
+
+    def log_likelihoods(self, frames: Floats) -> Floats:
+        """(frame,)"""
+        joint = self._log_joint(frames)
+        peak = joint.max(axis=1)
+        return peak + np.log(np.exp(joint - peak[:, None]).sum(axis=1))
+
+    def adapted(self, frames: Floats) -> "Mixture":
+        """The GMM of whoever speaks in `frames`, by MAP adaptation of the means."""
+        counts, deviations = self._statistics(frames)
+        return Mixture(self.weights, self.means + deviations / (counts + _RELEVANCE), self.variances)
+
+    def direction(self, frames: Floats) -> Floats:
+        """(component * coefficient,) the way that adaptation moves the means, as a unit vector.
+
+        The dot product of two is, to first order and up to scale, the mean log-likelihood ratio of one's frames
+        between the other's GMM and this one.
+        """
+        counts, deviations = self._statistics(frames)
+        return unit((deviations / np.sqrt(self.variances * (counts + _RELEVANCE))).ravel())
+
+    def _statistics(self, frames: Floats) -> tuple[Floats, Floats]:
+        """Each component's share of the frames (component, 1), and their summed distance from its mean."""
+        joint = self._log_joint(frames)
+        shares = np.exp(joint - joint.max(axis=1, keepdims=True))
+        shares /= shares.sum(axis=1, keepdims=True)
+        counts = shares.sum(axis=0)[:, None]
+        return counts, shares.T @ frames - counts * self.means
+
+    def _log_joint(self, frames: Floats) -> Floats:
+        """(frame, component)"""
+        precisions = 1 / self.variances
+        norms = (np.log(2 * np.pi * self.variances) + self.means**2 * precisions).sum(axis=1)
+        return np.log(self.weights) - (norms + frames**2 @ precisions.T) / 2 + frames @ (self.means * precisions).T
+
+
+@dataclass(frozen=True)
+class Whitening:
+    """Shrinks the few axes along which many strangers vary together, such as pitch and room."""
+
+    centre: Floats  # (dimension,)
+    axes: Floats  # (axis, dimension), orthonormal
+    shrinkage: Floats  # (axis,) the share that is removed
+
+    def apply(self, directions: Floats) -> Floats:
+        centred = directions - self.centre
+        return unit(centred - (centred @ self.axes.T * self.shrinkage) @ self.axes)
+
+
+@dataclass(frozen=True)
+class Strangers:
+    """The cosines between clips of different people, with an exponential tail from peaks over a threshold."""
+
+    spread: float  # Their standard deviation, which is the unit of the other two.
+    tail_start: float  # Exceeded by `TAIL_SHARE` of pairs.
+    tail_scale: float
+
+
+TAIL_SHARE = 0.02
+
+
+@dataclass(frozen=True)
+class Background:
+    mixture: Mixture
+    whitening: Whitening
+    strangers: Strangers
+
+    def save(self, path: Path) -> None:
+        parts = (self.mixture, self.whitening, self.strangers)
+        arrays = {field.name: np.float32(getattr(part, field.name)) for part in parts for field in fields(part)}
+        np.savez_compressed(path, allow_pickle=False, **arrays | {"axes": self.whitening.axes.astype(np.float16)})
+
+
+@cache
+def load_background() -> Background:
+    with np.load(BACKGROUND_FILE) as stored:
+        return Background(
+            Mixture(*(stored[field.name] for field in fields(Mixture))),
+            Whitening(*(stored[field.name].astype(np.float32) for field in fields(Whitening))),
+            Strangers(*(float(stored[field.name]) for field in fields(Strangers))),
+        )
+
+
+def without_channel(frames: Floats) -> Floats:
+    """MFCCs from one recording, without the first coefficient, as the background model takes them."""
+    return frames - _MEAN_REMOVED * frames.mean(axis=0)
+
+
+def unit(vectors: Floats) -> Floats:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)

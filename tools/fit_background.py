@@ -1,0 +1,98 @@
+"""Fit the background model that ships in speech/identification/.
+
+usage: python tools/fit_background.py FOLDER
+
+FOLDER holds one clip of about 12 s for each of a hundred or more people. The shipped model is fitted on 147 readers
+of LibriSpeech (Panayotov, Chen, Povey and Khudanpur; read by LibriVox volunteers), CC BY 4.0.
+After refitting, raise IDENTIFICATION_VERSION.
+"""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from scipy.signal import resample_poly
+from sklearn.mixture import GaussianMixture
+
+from podfacts.core.records.base import Span
+from podfacts.speech.decoding import decode
+from podfacts.speech.identification.background import (
+    BACKGROUND_FILE,
+    TAIL_SHARE,
+    Background,
+    Mixture,
+    Strangers,
+    Whitening,
+    without_channel,
+)
+from podfacts.speech.identification.frames import Frames
+from podfacts.speech.identification.profiles import SHORTEST_S
+from podfacts.speech.identification.timeline import STEPS_PER_S
+from podfacts.speech.recording import Floats, Recording
+
+COMPONENTS = 64
+AXES = 100
+FOLDS = 4
+# A voice played a tenth faster or slower is, to a GMM, another person.
+STRETCHES = (10, 9, 11)
+
+
+def read_person(path: Path) -> list[Floats]:
+    """The frames of one person's speech at each speed."""
+    recording = decode(path)
+    versions = []
+    for tenths in STRETCHES:
+        stretched = Recording(resample_poly(recording.samples, tenths, 10).astype(np.float32))
+        speech = [Span(span.start_s * tenths / 10, span.end_s * tenths / 10) for span in recording.speech]
+        versions.append(Frames.of(stretched, speech).values(slice(None)))
+    return versions
+
+
+def fit(people: Sequence[Sequence[Floats]]) -> Background:
+    usable = [person for person in people if len(person[0]) >= SHORTEST_S * STEPS_PER_S]
+    clips = [[without_channel(frames) for frames in person] for person in usable]
+    mixture = _fit_mixture(np.concatenate([frames[::2] for person in clips for frames in person]))
+    directions = np.array([[mixture.direction(frames) for frames in person] for person in clips])
+    return Background(mixture, _fit_whitening(directions), _fit_strangers(directions))
+
+
+def _fit_mixture(frames: Floats) -> Mixture:
+    scale = frames.std(axis=0)
+    fitted = GaussianMixture(COMPONENTS, covariance_type="diag", tol=3e-3, init_params="k-means++", random_state=0)
+    fitted.fit(frames / scale)
+    weights, means, variances = (
+        np.asarray(values, np.float32) for values in (fitted.weights_, fitted.means_, fitted.covariances_)
+    )
+    return Mixture(weights, means * scale, variances * scale**2)
+
+
+def _fit_whitening(directions: Floats) -> Whitening:
+    """`directions` is (person, speed, dimension)."""
+    rows = directions.reshape(-1, directions.shape[-1])
+    centre = rows.mean(axis=0)
+    _, spreads, axes = np.linalg.svd(rows - centre, full_matrices=False)
+    return Whitening(centre, axes[:AXES], 1 - spreads[AXES] / spreads[:AXES])
+
+
+def _fit_strangers(directions: Floats) -> Strangers:
+    """Whitening pushes apart the people it was fitted on, so each pair is scored by a whitening that saw neither."""
+    random = np.random.default_rng(0)
+    pairs = []
+    for _ in range(5):
+        for held_out in np.array_split(random.permutation(len(directions)), FOLDS):
+            whitened = _fit_whitening(np.delete(directions, held_out, axis=0)).apply(directions[held_out, 0])
+            pairs.append((whitened @ whitened.T)[np.triu_indices(len(held_out), 1)])
+    cosines = np.concatenate(pairs)
+    spread = float(np.sqrt(np.mean(cosines**2)))
+    scores = cosines / spread
+    start = float(np.quantile(scores, 1 - TAIL_SHARE))
+    return Strangers(spread, start, float((scores[scores > start] - start).mean()))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    background = fit([read_person(path) for path in sorted(Path(sys.argv[1]).iterdir())])
+    background.save(BACKGROUND_FILE)
+    print(f"Wrote {BACKGROUND_FILE}: {background.strangers}")
