@@ -6,16 +6,34 @@ from typing import Literal
 from .base import Record
 
 
+class PersonTag(Record, frozen=True):
+    """A `podcast:person`, contributor or author element, as written. An author need not be a person."""
+
+    name: str
+    role: str
+
+
 class Episode(Record, frozen=True):
     episode_id: str
     show_id: str
     guid: str
     title: str
     media: str  # An address or an absolute path. It may hold a private feed's token: never log or publish it.
-    description: str = ""
+    description: str = ""  # Plain text, with a line for each paragraph.
     published_at: datetime | None = None
     duration_s: float | None = None
     link: str | None = None
+    subtitle: str = ""
+    people: tuple[PersonTag, ...] = ()
+    size_bytes: int | None = None  # As the feed states it, which is often wrong.
+    back_catalogue: bool = True  # False once it is new since subscribing: the schedule runs those unasked.
+
+
+class Validators(Record, frozen=True):
+    """What lets the next poll ask whether anything has changed."""
+
+    etag: str | None = None
+    last_modified: str | None = None
 
 
 class Show(Record, frozen=True):
@@ -24,6 +42,15 @@ class Show(Record, frozen=True):
     source: str  # As secret as `Episode.media`.
     language: str | None = None
     episodes: tuple[Episode, ...] = ()  # Newest first, with those that have dropped out of the feed.
+    # "files" holds only the files of the folder `source` that were named; "recording" is one address of media.
+    kind: Literal["feed", "folder", "files", "recording"] = "feed"
+    description: str = ""
+    people: tuple[PersonTag, ...] = ()
+    listed: tuple[str, ...] = ()  # The episodes that the source named when it was last read.
+    former_sources: tuple[str, ...] = ()
+    validators: Validators = Validators()
+    source_is_private: bool = False  # The user subscribed to an address on their own network.
+    media_may_be_private: bool = False  # The feed itself came from there, or from a file.
 
 
 class CastMember(Record, frozen=True):

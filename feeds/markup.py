@@ -1,0 +1,111 @@
+"""XML and HTML as feeds hold them, which is seldom well-formed."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html.parser import HTMLParser
+
+from feedparser.encodings import convert_to_utf8
+
+from ..core.errors import PodfactsError
+
+MAX_DEPTH = 200
+
+_TOKEN = re.compile(
+    r"""<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<(/?)([a-zA-Z_][\w:.-]*+)((?:[^<>"']|"[^<"]*+"|'[^<']*+')*+)>""",
+    re.DOTALL,
+)
+_ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]++)\s*+=\s*+(?:"([^"]*)"|'([^']*)')""")
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,31});")
+_ROOTS = frozenset({"rss", "feed", "rdf", "opml", "html"})
+_OFTEN_UNCLOSED = frozenset({"br", "hr", "img", "p", "li"})
+_BLOCKS = frozenset({"br", "p", "div", "li", "ul", "ol", "tr", "dt", "dd", "hr", "blockquote", "figcaption"}) | {
+    f"h{level}" for level in range(1, 7)
+}
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\ufeff]")
+
+
+@dataclass(frozen=True)
+class Element:
+    """Where an element lies in its document."""
+
+    name: str  # In lower case, with its prefix.
+    parent: str
+    attribute_text: str
+    start: int
+    content: slice
+    end: int
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        found = _ATTRIBUTE.findall(self.attribute_text)
+        return {name.lower(): unescape(double or single).strip() for name, double, single in found}
+
+
+def decode_xml(data: bytes, content_type: str = "") -> tuple[str | None, str]:
+    """The name of the root, and the text from there on. The DOCTYPE is left behind, so no entity is ever expanded."""
+    headers = {"content-type": content_type} if "charset" in content_type else {}
+    text = convert_to_utf8(headers, data, {}).decode(errors="replace")
+    for token in _TOKEN.finditer(text, endpos=100_000):
+        if token[2] and (name := token[2].lower().rpartition(":")[2]) in _ROOTS:
+            return name, text[token.start() :]
+    return None, text
+
+
+def elements(text: str, name: str) -> Iterator[Element]:
+    """The elements that are closed, in the order of their ends. Errors call the document `name`."""
+    unclosed: list[tuple[str, re.Match[str]]] = []
+    for token in _TOKEN.finditer(text):
+        tag = (token[2] or "").lower()
+        if not tag or tag in _OFTEN_UNCLOSED:
+            continue
+        if not token[1]:
+            unclosed.append((tag, token))
+            if len(unclosed) > MAX_DEPTH:
+                raise PodfactsError(f"{name} nests elements deeper than the limit of {MAX_DEPTH}.")
+            if not token[3].endswith("/"):
+                continue
+        depth = next((at for at in reversed(range(len(unclosed))) if unclosed[at][0] == tag), None)
+        if depth is not None:
+            opening, parent = unclosed[depth][1], unclosed[depth - 1][0] if depth else ""
+            del unclosed[depth:]
+            yield Element(tag, parent, opening[3], opening.start(), slice(opening.end(), token.start()), token.end())
+
+
+def unescape(text: str) -> str:
+    """Only entities with their semicolon: `html.unescape` alone makes a sign of the "&copy=1" in an address."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(_CONTROLS.sub("", text).split())
+
+
+def plain_text(markup: str) -> str:
+    """HTML or plain text as plain text, with a line for each paragraph or list item."""
+    if re.search(r"(?i)<(p|br)\b", markup):
+        markup = re.sub(r"(?<=[\w,])[ \t]?\r?\n[ \t]*+(?=[a-z])", " ", markup)  # Wrapped inside a sentence.
+    reader = _TextReader()
+    reader.feed(re.sub(r"<!\[CDATA\[|\]\]>|<!\[|&#\d{8,}", "", markup))
+    reader.close()
+    return "\n".join(filter(None, map(one_line, unescape("".join(reader.pieces)).splitlines())))
+
+
+class _TextReader(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+        self._hidden = False
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.handle_endtag(tag)
+        self._hidden = tag in ("script", "style")
+
+    def handle_endtag(self, tag: str) -> None:
+        self._hidden = False
+        self.pieces.append("\n" if tag in _BLOCKS else " " if tag in ("td", "th") else "")
+
+    def handle_data(self, data: str) -> None:
+        if not self._hidden:
+            self.pieces.append(data)
