@@ -1,0 +1,254 @@
+"""Names for linked voices, from who is listed when, what is said, and elimination.
+
+Each pair of a voice and a name gets a weight, roughly its log odds against "the feed does not name this voice".
+In each episode the best matching of voices to names is found, and a pair is sure if every matching without it is
+clearly worse. Sure pairs leave the puzzle, which may make others sure.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+
+from ...core.names import same_person
+from ...core.records.feed import Episode
+from .background import load_background
+from .decisions import Identity
+from .linking import RESEMBLANCE, Group
+from .listings import Listing, Names
+from .profiles import Gallery
+
+_SURE_MARGIN = 2.0
+# For each episode in which the voice is heard and the name is:
+_LISTED, _UNLISTED, _NO_CAST, _ABSENT = 4.0, -1.2, -0.4, -4.0
+_UNHEARD = -1.5  # The name is listed, and no voice there can have it.
+_MINOR = 1.5  # All that being listed can do for a minor voice.
+_INTRODUCED, _ADDRESSED, _REJECTED = 8.0, 2.5, -8.0
+_HOST, _HOST_COVERAGE, _HOST_RETURNS = 3.0, 2.0, 1.0
+_RESEMBLES, _MATCHES = 2.5, 5.0
+_NAMESAKE_EVIDENCE = -math.log(0.01)  # Less than this, on different shows, makes two people of one name.
+
+
+@dataclass(eq=False)
+class Known:
+    """A person, with a group for each way that they sound."""
+
+    key: str
+    name: str
+    identity: Identity | None
+    groups: list[Group]
+    rival: "Known | None" = None  # Set where another voice has as good a claim to the name, or a better one.
+
+    @property
+    def episode_ids(self) -> frozenset[str]:
+        return frozenset().union(*(group.episode_ids for group in self.groups))
+
+    @property
+    def show_ids(self) -> frozenset[str]:
+        return frozenset().union(*(group.show_ids for group in self.groups))
+
+
+@dataclass(frozen=True)
+class Claim:
+    group: Group
+    key: str
+    name: str
+    margin: float
+
+
+@dataclass
+class _Weights:
+    """Of one group, by name key."""
+
+    of: dict[str, float] = field(default_factory=dict)
+    unproven: set[str] = field(default_factory=set)  # Enough to compete for the name, but not to get it.
+
+
+def deduce(
+    groups: Sequence[Group],
+    episodes: Sequence[Episode],
+    listings: Mapping[str, Listing],
+    names: Names,
+    stranger_rate: float,
+) -> tuple[list[Known], list[Claim]]:
+    """The people whose names follow, and the best claim of each group that stays in doubt."""
+    puzzle = _Puzzle(groups, episodes, listings, names, stranger_rate)
+    while True:
+        claims = puzzle.claims()
+        if not sum(puzzle.settle(claim) for claim in claims if claim.margin >= _SURE_MARGIN):
+            puzzle.mark_rivals()
+            return [person for people in puzzle.people.values() for person in people], claims
+
+
+def introductions(group: Group, names: Names) -> Iterator[tuple[str, str, str]]:
+    """(episode id, name key, name)"""
+    for speaker in group.speakers:
+        for name in sorted({name for cues in speaker.cues for name in cues.introduced}):
+            if speaker.episode:
+                yield speaker.episode.episode_id, names.key(name), names.current(name)
+
+
+class _Puzzle:
+    def __init__(
+        self,
+        groups: Sequence[Group],
+        episodes: Sequence[Episode],
+        listings: Mapping[str, Listing],
+        names: Names,
+        stranger_rate: float,
+    ) -> None:
+        self.people: dict[str, list[Known]] = defaultdict(list)
+        self._listings, self._names = listings, names
+        self._show_of = {episode.episode_id: episode.show_id for episode in episodes}
+        self._show_sizes = Counter(self._show_of.values())
+        # Someone whom the feed expects is a far likelier speaker than anyone else on the roster.
+        self._expected_evidence = -math.log(min(10 * stranger_rate, 0.01))
+        self._open = {key: listing.listed | listing.hosts for key, listing in listings.items()}
+        self._unnamed = dict.fromkeys(group for group in groups if not group.person)
+        self._evidence = cache(_evidence)
+        ruled: dict[str, Known] = {}
+        for group in groups:
+            if identity := group.person:
+                if identity.person_id not in ruled:
+                    person = ruled[identity.person_id] = Known(names.key(identity.name), identity.name, identity, [])
+                    self.people[person.key].append(person)
+                self._add(group, ruled[identity.person_id])
+
+    def claims(self) -> list[Claim]:
+        """The best of each unnamed group, the largest groups first."""
+        present: dict[str, list[Group]] = defaultdict(list)
+        for group in self._unnamed:
+            for episode_id in sorted(group.episode_ids):
+                present[episode_id].append(group)
+        unheard = Counter(
+            (self._show_of[episode_id], key)
+            for episode_id, listing in self._listings.items()
+            if episode_id not in present
+            for key in listing.listed.keys() & self._open[episode_id].keys()
+        )
+        weights = {group: self._weigh(group, unheard) for group in self._unnamed}
+        introduced: dict[str, dict[str, str]] = defaultdict(dict)
+        for group in self._unnamed:
+            for episode_id, key, name in introductions(group, self._names):
+                introduced[episode_id][key] = name
+        best: dict[Group, Claim] = {}
+        for episode_id, groups in present.items():
+            for claim in _match(groups, self._open[episode_id] | introduced[episode_id], weights):
+                if claim.group not in best or claim.margin > best[claim.group].margin:
+                    best[claim.group] = claim
+        return sorted(best.values(), key=lambda claim: (-len(claim.group.speakers), -claim.margin))
+
+    def settle(self, claim: Claim) -> bool:
+        namesakes, group = self.people[claim.key], claim.group
+        if any(person.episode_ids & group.episode_ids for person in namesakes):
+            return False
+        person = max(namesakes, key=lambda person: self._likeness(group, person), default=None)
+        needed = RESEMBLANCE if person and self._may_be_one(person, group.show_ids) else _NAMESAKE_EVIDENCE
+        if person is None or self._likeness(group, person) < needed:
+            person = Known(claim.key, claim.name, None, [])
+            namesakes.append(person)
+        del self._unnamed[group]
+        self._add(group, person)
+        return True
+
+    def mark_rivals(self) -> None:
+        """One description cannot give a name to a voice while another voice on that show has it."""
+        for namesakes in self.people.values():
+            for person in namesakes:
+                rivals = [other for other in namesakes if other is not person]
+                rivals = [other for other in rivals if self._may_be_one(other, person.show_ids)]
+                if rivals and len(person.episode_ids) < 2 and not person.identity:
+                    introduced = {key for group in person.groups for _, key, _ in introductions(group, self._names)}
+                    person.rival = None if person.key in introduced else rivals[0]
+
+    @staticmethod
+    def _may_be_one(person: Known, show_ids: frozenset[str]) -> bool:
+        return not person.show_ids or bool(person.show_ids & show_ids)
+
+    def _add(self, group: Group, person: Known) -> None:
+        person.groups.append(group)
+        for episode_id in group.episode_ids:
+            names = self._open[episode_id]
+            fitting = [key for key, name in names.items() if same_person(name, person.name)]
+            names.pop(fitting[0] if len(fitting) == 1 else person.key, None)
+
+    def _likeness(self, group: Group, person: Known) -> float:
+        # Each further way of sounding is a further chance for a stranger to match.
+        heard = [other for other in person.groups if other.profile]
+        return max((self._evidence(group, other) - math.log(len(heard)) for other in heard), default=0.0)
+
+    def _weigh(self, group: Group, unheard: Counter[tuple[str, str]]) -> _Weights:
+        listings = {episode_id: self._listings[episode_id] for episode_id in group.episode_ids}
+        spoken = self._spoken(group)
+        listed, hosted, absent = Counter[str](), Counter[str](), Counter[str]()
+        for episode_id, listing in listings.items():
+            listed.update(listing.listed.keys() & self._open[episode_id].keys())
+            hosted.update(listing.hosts.keys() & self._open[episode_id].keys())
+            absent.update(listing.absent)
+        unlisted = sum(_UNLISTED if listing.listed else _NO_CAST for listing in listings.values())
+        minor = all(speaker.minor for speaker in group.speakers)
+        coverage = len(listings) / max(sum(self._show_sizes[show_id] for show_id in group.show_ids), 1)
+
+        weights = _Weights()
+        for key in sorted({*listed, *hosted, *spoken}):
+            weight = _LISTED * listed[key] + _UNHEARD * sum(unheard[show_id, key] for show_id in group.show_ids)
+            namesakes = self.people.get(key, [])
+            if not hosted[key]:
+                weight += unlisted - _UNLISTED * listed[key]
+            elif not any(self._may_be_one(person, group.show_ids) and person.groups for person in namesakes):
+                weight += _HOST + _HOST_COVERAGE * math.log(coverage) + _HOST_RETURNS * (len(listings) > 1)
+            weight = (min(weight, _MINOR) if minor else weight) + _ABSENT * absent[key] + spoken[key]
+            likeness = max((self._likeness(group, person) for person in namesakes), default=0.0)
+            if likeness >= self._expected_evidence:
+                weight += _MATCHES
+            elif likeness >= RESEMBLANCE:
+                if weight < _SURE_MARGIN:
+                    weights.unproven.add(key)
+                weight += _RESEMBLES
+            if weight > 0:
+                weights.of[key] = weight
+        return weights
+
+    def _spoken(self, group: Group) -> dict[str, float]:
+        """The weight of what is said, and of what the user rejected."""
+        weights = defaultdict(float, {key: _INTRODUCED for _, key, _ in introductions(group, self._names)})
+        calls = Counter[str]()
+        for speaker in group.speakers:
+            for cues in speaker.cues:
+                for name, count in cues.addressed.items():
+                    calls[self._names.key(name)] += count
+            for name in speaker.ruling.rejected:
+                weights[self._names.key(name)] += _REJECTED
+        for key, count in calls.items():
+            weights[key] += _ADDRESSED * math.copysign(math.log2(1 + abs(count)), count)
+        return weights
+
+
+def _evidence(a: Group, b: Group) -> float:
+    if not a.profile or not b.profile:
+        return 0.0
+    matches = Gallery.of([b.profile], load_background()).match(a.profile)
+    return float(matches.evidence[0] if matches.agreed[0] else min(matches.evidence[0], RESEMBLANCE))
+
+
+def _match(groups: Sequence[Group], names: Mapping[str, str], weights: Mapping[Group, _Weights]) -> Iterator[Claim]:
+    """The best matching in one episode. A group may also do better with a name from elsewhere, or with none."""
+    from scipy.optimize import linear_sum_assignment
+
+    keys = sorted(names)
+    if not any(key in weights[group].of for group in groups for key in keys):
+        return
+    here = [[weights[group].of.get(key, -1.0) for key in keys] for group in groups]
+    elsewhere = [max((w for key, w in weights[group].of.items() if key not in names), default=0.0) for group in groups]
+    table = np.hstack([here, np.where(np.eye(len(groups)), elsewhere, -np.inf)])
+    rows, columns = linear_sum_assignment(table, maximize=True)
+    for row, column in zip(rows, columns, strict=True):
+        if column < len(keys):
+            without = table.copy()
+            without[row, column] = -np.inf
+            margin = table[rows, columns].sum() - without[linear_sum_assignment(without, maximize=True)].sum()
+            group, key = groups[row], keys[column]
+            yield Claim(group, key, names[key], 0.0 if key in weights[group].unproven else round(margin, 6))

@@ -1,0 +1,106 @@
+"""Speakers of different episodes joined by sound alone, so that a stranger is seldom joined to anyone."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .background import load_background
+from .decisions import Identity
+from .profiles import Gallery, Profile, pool
+from .speakers import Speaker
+
+# The share of strangers who get any name by sound alone.
+STRANGER_RATES = {"strict": 1e-4, "normal": 1e-3, "low": 1e-2}
+RESEMBLANCE = -math.log(0.05)  # Evidence that proves nothing, but does not speak against a name.
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Speakers who are one person."""
+
+    speakers: tuple[Speaker, ...]
+    profile: Profile | None
+    person: Identity | None  # Whom the user says it is.
+    episode_ids: frozenset[str]
+
+    @classmethod
+    def of(cls, speaker: Speaker) -> "Group":
+        episode_ids = [speaker.episode.episode_id] if speaker.episode and not speaker.reassigned else []
+        return cls((speaker,), speaker.profile, speaker.ruling.person, frozenset(episode_ids))
+
+    def joined(self, other: "Group") -> "Group":
+        return Group(
+            self.speakers + other.speakers,
+            pool([group.profile for group in (self, other) if group.profile]),
+            self.person or other.person,
+            self.episode_ids | other.episode_ids,
+        )
+
+    @cached_property
+    def show_ids(self) -> frozenset[str]:
+        return frozenset(speaker.episode.show_id for speaker in self.speakers if speaker.episode)
+
+
+def cutoffs(sizes: NDArray[np.float64], ruled: NDArray[np.float64], stranger_rate: float) -> NDArray[np.float64]:
+    """The evidence that a match with each group needs, so that their false matches add up to `stranger_rate`.
+
+    Regulars and people whom the user named are the likeliest to return, so they get most of that allowance, and
+    a thousand past guests do not make a host harder to recognise.
+    """
+    shares = 1 / len(sizes) + sizes**2 / (sizes**2).sum() + ruled / max(ruled.sum(), 1)
+    return -np.log(stranger_rate * shares / shares.sum())
+
+
+def link(speakers: Sequence[Speaker], stranger_rate: float) -> list[Group]:
+    """Depends on the order of `speakers`, so pass them in a fixed one."""
+    alone = [Group.of(speaker) for speaker in speakers if speaker.profile is None or speaker.ruling.apart]
+    groups = [Group.of(speaker) for speaker in speakers if speaker.profile and not speaker.ruling.apart]
+    groups = _gather(sorted(groups, key=lambda group: group.person is None), stranger_rate, lone_ones_lead=True)
+    # A group that has grown knows its person better, and may now recognise a speaker that it once missed.
+    groups.sort(key=lambda group: (group.person is None, -len(group.speakers)))
+    return _gather(groups, stranger_rate, lone_ones_lead=False) + alone
+
+
+def _gather(groups: Sequence[Group], stranger_rate: float, *, lone_ones_lead: bool) -> list[Group]:
+    """Each group joins the best earlier one that it matches."""
+    gallery, leaders, left = Gallery(len(groups), load_background()), list[Group](), list[Group]()
+    sizes, ruled = np.zeros(len(groups)), np.zeros(len(groups))
+    for group in groups:
+        count = len(leaders)
+        place = _best(group, gallery, leaders, cutoffs(sizes[:count], ruled[:count], stranger_rate)) if count else None
+        if place is not None:
+            leaders[place] = leaders[place].joined(group)
+        elif lone_ones_lead or group.person or len(group.speakers) > 1:
+            place = count
+            leaders.append(group)
+        else:
+            left.append(group)
+            continue
+        if profile := leaders[place].profile:
+            gallery.put(place, profile)
+        sizes[place], ruled[place] = len(leaders[place].speakers), leaders[place].person is not None
+    return leaders + left
+
+
+def _best(group: Group, gallery: Gallery, leaders: Sequence[Group], needed: NDArray[np.float64]) -> int | None:
+    if group.profile is None:
+        return None
+    matches = gallery.match(group.profile)
+    if group.person:
+        needed = np.array([RESEMBLANCE if leader.person == group.person else np.inf for leader in leaders])
+    passed = np.flatnonzero((matches.evidence >= needed) & matches.agreed)
+    ranked = passed[np.argsort(-matches.evidence[passed], kind="stable")].tolist()
+    if not ranked:
+        return None
+    best = leaders[ranked[0]]
+    if group.person:
+        return ranked[0]
+    # A voice that fits two people nearly as well fits neither. They are two if they met, or if the user says so.
+    rivals = [leaders[i] for i in ranked[1:] if matches.evidence[i] > matches.evidence[ranked[0]] - RESEMBLANCE]
+    if any(rival.episode_ids & best.episode_ids or len({rival.person, best.person} - {None}) > 1 for rival in rivals):
+        return None
+    return None if group.episode_ids & best.episode_ids else ranked[0]

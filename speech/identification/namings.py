@@ -1,0 +1,190 @@
+"""From speakers and casts to people, and to a name or a suggestion for each voice with how it was reached."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
+
+import numpy as np
+
+from ...core.files import digest
+from ...core.names import name_key
+from ...core.records.base import Record
+from ...core.records.feed import Cast, Episode
+from ...core.records.turns import Naming
+from .background import load_background
+from .decisions import Decisions, Identity
+from .deduction import Claim, Known, deduce, introductions
+from .linking import Group, cutoffs, link
+from .listings import Listing, Names
+from .profiles import Gallery, Profile
+from .speakers import Speaker
+
+_RECURRING_EPISODES = 3
+_NEARLY = math.log(30)  # A match that thirty times as many strangers would pass is still worth suggesting.
+# Grades rather than scores, so that an episode's namings do not change whenever the archive grows.
+_BY_USER, _CORROBORATED, _SINGLE_SOURCE, _BY_FEED, _SUGGESTED = 1.0, 0.99, 0.95, 0.9, 0.5
+
+
+class Person(Record, frozen=True):
+    person_id: str
+    name: str
+    known_by: Literal["enrolment", "correction", "introduction", "feed"]
+    episode_ids: tuple[str, ...]
+    show_ids: tuple[str, ...]
+    profiles: tuple[Profile, ...]
+
+
+def person_id_for(name: str) -> str:
+    return name_key(name).replace(" ", "-")
+
+
+def name_speakers(
+    speakers: Sequence[Speaker],
+    episodes: Sequence[Episode],
+    casts: Mapping[str, Cast],
+    decisions: Decisions,
+    stranger_rate: float,
+) -> tuple[list[Person], dict[str, list[Naming]]]:
+    """The people, and the namings by episode id."""
+    ruled = [speaker.ruling.person.name for speaker in speakers if speaker.ruling.person]
+    names = Names([*ruled, *(member.name for cast in casts.values() for member in cast.members)], decisions.aliases)
+    listings = {episode_id: names.listing(cast) for episode_id, cast in casts.items()}
+    groups = link(speakers, stranger_rate)
+    known, claims = deduce(groups, episodes, listings, names, stranger_rate)
+    identities = _identities(known)
+    forgotten = {names.key(decision.person.name): decision.shows for decision in decisions.forgotten.values()}
+
+    def is_allowed(speaker: Speaker, name: str) -> bool:
+        key = names.key(name)
+        if key in map(names.key, speaker.ruling.rejected):
+            return False
+        if speaker.ruling.person or key not in forgotten:
+            return True
+        shows = forgotten[key]
+        return shows is not None and speaker.episode is not None and speaker.episode.show_id not in shows
+
+    people, found = [], []
+    sure = [
+        person
+        for person in known
+        if not person.rival and any(is_allowed(speaker, person.name) for speaker in _speakers(person))
+    ]
+    for person in sure:
+        people.append(_person(person, identities[person], names))
+        found += _namings(person, people[-1], listings, names)
+    named = {group for person in known for group in person.groups}
+    suggestions = {
+        **{claim.group: _claimed_identity(claim, sure, identities) for claim in claims},
+        **dict(_near_matches([group for group in groups if group not in named], sure, identities, stranger_rate)),
+        **{group: identities[person] for person in known if person.rival for group in person.groups},
+    }
+    for group, identity in suggestions.items():
+        found += [
+            (speaker, Naming(voice, identity.person_id, identity.name, "feed", _SUGGESTED, True, independent=False))
+            for speaker in group.speakers
+            for voice in speaker.voices
+        ]
+    namings = defaultdict(list)
+    for speaker, naming in sorted(found, key=lambda pair: pair[1].voice):
+        if speaker.episode and is_allowed(speaker, naming.name):
+            namings[speaker.episode.episode_id].append(naming)
+    return sorted(people, key=lambda person: person.person_id), namings
+
+
+def _speakers(person: Known) -> list[Speaker]:
+    return [speaker for group in person.groups for speaker in group.speakers]
+
+
+def _identities(known: Sequence[Known]) -> dict[Known, Identity]:
+    """An id is made of the name. Of namesakes, those heard later get a suffix from their first episode."""
+    identities = {person: person.identity for person in known if person.identity}
+    taken = {identity.person_id for identity in identities.values()}
+    firsts = {
+        person: min(episode_order(speaker.episode) for speaker in _speakers(person) if speaker.episode)
+        for person in known
+        if not person.identity
+    }
+    for person in sorted(firsts, key=lambda person: (person.rival is not None, firsts[person])):
+        person_id = person_id_for(person.name)
+        if person.rival:
+            identities[person] = identities.get(person.rival, Identity(person_id, person.name))
+            continue
+        if person_id in taken:
+            person_id += f"-{digest(firsts[person][1])[:4]}"
+        taken.add(person_id)
+        identities[person] = Identity(person_id, person.name)
+    return identities
+
+
+def episode_order(episode: Episode) -> tuple[float, str]:
+    """Oldest first, so that a new episode seldom changes what came before it."""
+    return episode.published_at.timestamp() if episode.published_at else math.inf, episode.episode_id
+
+
+def _person(person: Known, identity: Identity, names: Names) -> Person:
+    speakers = _speakers(person)
+    if any(speaker.enrolled for speaker in speakers):
+        known_by = "enrolment"
+    elif person.identity:
+        known_by = "correction"
+    else:
+        known_by = "introduction" if _introduced_in(person, names) else "feed"
+    episode_ids = tuple(sorted({speaker.episode.episode_id for speaker in speakers if speaker.episode}))
+    profiles = tuple(group.profile for group in person.groups if group.profile)
+    return Person(identity.person_id, identity.name, known_by, episode_ids, tuple(sorted(person.show_ids)), profiles)
+
+
+def _introduced_in(person: Known, names: Names) -> set[str]:
+    spoken = (found for group in person.groups for found in introductions(group, names))
+    return {episode_id for episode_id, key, _ in spoken if key == person.key}
+
+
+def _namings(
+    known: Known, person: Person, listings: Mapping[str, Listing], names: Names
+) -> Iterator[tuple[Speaker, Naming]]:
+    introduced, heard = _introduced_in(known, names), known.episode_ids
+    vouching = {key for key in heard if known.key in listings[key].listed or known.key in listings[key].hosts}
+    episodes = {speaker.episode.episode_id: speaker.episode for speaker in _speakers(known) if speaker.episode}
+    appearances = Counter(episode.show_id for episode in episodes.values())
+    for speaker in _speakers(known):
+        if not speaker.episode:
+            continue
+        episode_id = speaker.episode.episode_id
+        if speaker.ruling.person or known.key in listings[episode_id].merged:
+            method, confidence = "correction", _BY_USER
+        elif episode_id in introduced:
+            method, confidence = "introduction", _CORROBORATED
+        elif known.identity or introduced or len(vouching) > (episode_id in vouching):
+            method = "enrolment" if person.known_by == "enrolment" else "voice"
+            confidence = _CORROBORATED if episode_id in vouching else _SINGLE_SOURCE
+        else:
+            method, confidence = "feed", _BY_FEED
+        recurring = appearances[speaker.episode.show_id] >= _RECURRING_EPISODES
+        for voice in speaker.voices:
+            yield (
+                speaker,
+                Naming(voice, person.person_id, person.name, method, confidence, False, method != "feed", recurring),
+            )
+
+
+def _claimed_identity(claim: Claim, sure: Sequence[Known], identities: Mapping[Known, Identity]) -> Identity:
+    namesakes = (person for person in sure if person.key == claim.key and person.show_ids & claim.group.show_ids)
+    return next((identities[person] for person in namesakes), Identity(person_id_for(claim.name), claim.name))
+
+
+def _near_matches(
+    unnamed: Sequence[Group], sure: Sequence[Known], identities: Mapping[Known, Identity], stranger_rate: float
+) -> Iterator[tuple[Group, Identity]]:
+    """Voices just below the cutoff, or above it where the GMM and the voiceprint disagree."""
+    places = [(person, group, group.profile) for person in sure for group in person.groups if group.profile]
+    if not places:
+        return
+    gallery = Gallery.of([profile for _, _, profile in places], load_background())
+    sizes = np.array([len(group.speakers) for _, group, _ in places], float)
+    needed = cutoffs(sizes, np.array([group.person is not None for _, group, _ in places], float), stranger_rate)
+    for group in unnamed:
+        if group.profile:
+            surplus = gallery.match(group.profile).evidence - needed
+            if surplus.max() >= -_NEARLY:
+                yield group, identities[places[surplus.argmax()][0]]

@@ -1,0 +1,89 @@
+"""The known people and the names in each episode: a pure function of the episodes and the user's decisions."""
+
+from collections.abc import Sequence
+
+from ...core.archive import Archive
+from ...core.files import digest
+from ...core.records.base import Record
+from ...core.records.feed import Episode
+from ...core.records.turns import Naming
+from ...core.settings import load_settings
+from ...core.store import Slot
+from . import IDENTIFICATION_VERSION
+from .decisions import Identity, load_decisions
+from .erasure import erase_forgotten
+from .linking import STRANGER_RATES
+from .namings import Person, episode_order, name_speakers
+from .speakers import Ruling, Speaker, enrolled_speakers, heard_speakers
+from .summaries import results_fingerprint
+
+
+class EpisodeNames(Record, frozen=True):
+    built_from: str
+    namings: tuple[Naming, ...]
+
+
+class Roster(Record, frozen=True):
+    people: tuple[Person, ...] = ()
+    episodes: dict[str, EpisodeNames] = {}  # noqa: RUF012
+
+
+ROSTER = Slot("roster", Roster, "msgpack")
+_MODEL = f"gmm-{IDENTIFICATION_VERSION}"
+
+
+def load_roster(archive: Archive) -> Roster:
+    """Empty at first, and after an upgrade whose models cannot be compared with the stored ones."""
+    stamp = ROSTER.stamp(archive.people_folder)
+    return ROSTER.read(archive.people_folder) if stamp and stamp.model == _MODEL else Roster()
+
+
+def roster_fingerprint(archive: Archive, episodes: Sequence[Episode]) -> str:
+    inputs = [
+        (episode.show_id, episode.episode_id, results_fingerprint(archive.episode_folder(episode.episode_id)))
+        for episode in sorted(episodes, key=episode_order)
+    ]
+    return digest(_MODEL, load_settings(archive).strictness, load_decisions(archive).fingerprint, inputs)
+
+
+def rebuild_roster(archive: Archive, episodes: Sequence[Episode]) -> Roster:
+    episodes = sorted(episodes, key=episode_order)
+    for episode in episodes:
+        erase_forgotten(archive, episode.episode_id)
+    # Taken first, so that a result which changes meanwhile leaves the roster stale.
+    fingerprint = roster_fingerprint(archive, episodes)
+    sources = {episode.episode_id: _source(archive, episode) for episode in episodes}
+    people, namings = _name(archive, episodes, enrolled_speakers(archive))
+    roster = Roster(tuple(people), {key: EpisodeNames(sources[key], tuple(namings.get(key, ()))) for key in sources})
+    summary = {"people": len(people), "episodes": len(episodes)}
+    ROSTER.write(archive.people_folder, roster, fingerprint, model=_MODEL, summary={**summary})
+    return roster
+
+
+def name_voices(archive: Archive, roster: Roster, episode: Episode) -> tuple[Naming, ...]:
+    """The roster's own namings if it was built from this episode as it is, else what the roster can tell of it."""
+    stored = roster.episodes.get(episode.episode_id)
+    if stored and stored.built_from == _source(archive, episode):
+        return stored.namings
+    forgotten = load_decisions(archive).forgotten
+    known = [
+        Speaker(profile, Ruling(Identity(person.person_id, person.name)), enrolled=person.known_by == "enrolment")
+        for person in roster.people
+        # Someone known from this episode alone would only confirm themselves.
+        if person.person_id not in forgotten
+        and (person.known_by == "enrolment" or person.episode_ids != (episode.episode_id,))
+        for profile in person.profiles
+    ]
+    return tuple(_name(archive, [episode], known)[1].get(episode.episode_id, ()))
+
+
+def _name(
+    archive: Archive, episodes: Sequence[Episode], known: Sequence[Speaker]
+) -> tuple[list[Person], dict[str, list[Naming]]]:
+    heard, casts = heard_speakers(archive, episodes)
+    stranger_rate = STRANGER_RATES[load_settings(archive).strictness]
+    return name_speakers([*known, *heard], episodes, casts, load_decisions(archive), stranger_rate)
+
+
+def _source(archive: Archive, episode: Episode) -> str:
+    return digest(results_fingerprint(archive.episode_folder(episode.episode_id)), load_decisions(archive).fingerprint)

@@ -1,0 +1,132 @@
+"""The people heard in each episode, before they are linked or named, with the user's decisions applied to them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ...core.archive import Archive
+from ...core.records.feed import Cast, Episode
+from ...core.slots import DIARIZATION
+from .cues import Cues
+from .decisions import (
+    Forgotten,
+    Identity,
+    Rejected,
+    Split,
+    anchored_decisions,
+    load_decisions,
+    turn_edits,
+)
+from .enrolments import ENROLMENT, enrolment_folder
+from .profiles import Profile, pool
+from .summaries import BRIEF_S, HeardVoice, load_summary
+from .timeline import build_timeline
+
+ANCHORED_SHARE = 0.6  # Of a voice's speech. A new diarizer's voice that mixes two people follows neither's anchor.
+_MINOR_SHARE = 0.15  # Of an equal share of the episode's speech.
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """What the user decided about a voice."""
+
+    person: Identity | None = None
+    rejected: frozenset[str] = frozenset()  # Names.
+    apart: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Speaker:
+    """One person in one episode, or without an episode a sample of a known person."""
+
+    profile: Profile | None
+    ruling: Ruling
+    episode: Episode | None = None
+    voices: tuple[str, ...] = ()
+    cues: tuple[Cues, ...] = ()
+    minor: bool = False  # Too brief, or too often replayed, to be someone whom the feed lists.
+    reassigned: bool = False  # One turn, beside which the person may have a voice of their own.
+    enrolled: bool = False
+
+
+def enrolled_speakers(archive: Archive) -> list[Speaker]:
+    speakers = []
+    for enrolled in load_decisions(archive).enrolments:
+        samples = ENROLMENT.read(enrolment_folder(archive, enrolled.enrolment_id))
+        profiles = [profile for sample in samples if (profile := sample.profile())]
+        speakers.append(Speaker(pool(profiles), Ruling(enrolled.person), enrolled=True))
+    return speakers
+
+
+def heard_speakers(archive: Archive, episodes: Sequence[Episode]) -> tuple[list[Speaker], dict[str, Cast]]:
+    """The speakers of these episodes, and each episode's cast."""
+    edits = {episode.episode_id: turn_edits(archive, episode.episode_id) for episode in episodes}
+    summaries = {key: load_summary(archive.episode_folder(key), edits[key]) for key in edits}
+    plays = Counter(phrase for summary in summaries.values() for voice in summary.voices for phrase in voice.phrases)
+    speakers = []
+    for episode in episodes:
+        voices, rulings = summaries[episode.episode_id].voices, _rulings(archive, episode.episode_id)
+        edited = {edit.voice: edit for edit in edits[episode.episode_id]}
+        people = _people(voices, rulings, set(edited))
+        equal_share_s = sum(voice.seconds for voice in voices) / max(len(people), 1)
+        replayed = [_is_replayed(person, plays) for person in people]
+        for person, is_replayed in zip(people, replayed, strict=True):
+            labels = tuple(voice.voice for voice in person)
+            profiles = [voice.profile for voice in person if voice.profile]
+            brief = sum(voice.seconds for voice in person) < min(BRIEF_S, _MINOR_SHARE * equal_share_s)
+            speaker = Speaker(
+                pool(profiles) if profiles else None,
+                next((rulings[label] for label in labels if rulings[label].person), rulings[labels[0]]),
+                episode,
+                labels,
+                tuple(voice.cues for voice in person),
+                minor=brief or (is_replayed and not all(replayed)),  # All of them: the episode is a rerun.
+                reassigned=labels[0] in edited and edited[labels[0]].exact,
+            )
+            speakers.append(speaker)
+    return speakers, {key: summary.cast for key, summary in summaries.items()}
+
+
+def _rulings(archive: Archive, episode_id: str) -> dict[str, Ruling]:
+    rulings: dict[str, Ruling] = defaultdict(Ruling)
+    if not (anchored := anchored_decisions(archive, episode_id)):
+        return rulings
+    timeline = build_timeline(DIARIZATION.read(archive.episode_folder(episode_id)), turn_edits(archive, episode_id))
+    for decision, anchor in anchored:
+        for voice in [voice for voice, share in timeline.covered_by(anchor.spans).items() if share >= ANCHORED_SHARE]:
+            before = rulings[voice]
+            if isinstance(decision, Split):
+                rulings[voice] = Ruling()
+            elif isinstance(decision, Rejected):
+                rulings[voice] = Ruling(None, before.rejected | {decision.person.name}, before.apart or decision.apart)
+            elif isinstance(decision, Forgotten):
+                rulings[voice] = Ruling(decision.person, frozenset([decision.person.name]), apart=True)
+            else:
+                rulings[voice] = replace(before, person=decision.person, rejected=frozenset())
+    return rulings
+
+
+def _people(voices: Sequence[HeardVoice], rulings: dict[str, Ruling], edited: set[str]) -> list[list[HeardVoice]]:
+    """Twins together, unless the user or their own introductions tell them apart."""
+
+    def are_one(a: HeardVoice, b: HeardVoice) -> bool:
+        first, second = rulings[a.voice], rulings[b.voice]
+        return (
+            a.voice in b.twins
+            and not edited & {a.voice, b.voice}
+            and (first.rejected, first.apart) == (second.rejected, second.apart)
+            and len({first.person, second.person} - {None}) < 2
+            and len({*a.cues.introduced, *b.cues.introduced}) < 2
+        )
+
+    people: list[list[HeardVoice]] = []
+    for voice in voices:
+        if person := next((person for person in people if all(are_one(voice, other) for other in person)), None):
+            person.append(voice)
+        elif voice.profile or rulings[voice.voice].person:
+            people.append([voice])
+    return people
+
+
+def _is_replayed(person: Sequence[HeardVoice], plays: Counter[int]) -> bool:
+    return all(2 * sum(plays[phrase] > 1 for phrase in voice.phrases) > len(voice.phrases) for voice in person)

@@ -1,0 +1,124 @@
+"""The little that naming needs of an episode, kept beside it so that a rebuild reads no frames and no words."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from ...core.files import digest
+from ...core.records.base import Record
+from ...core.records.feed import Cast
+from ...core.records.speech import Diarization, Transcript
+from ...core.slots import AUDIO, CAST, DIARIZATION, TRANSCRIPT
+from ...core.store import Slot
+from . import IDENTIFICATION_VERSION
+from .alignment import align
+from .background import load_background
+from .cues import Cues, find_cues
+from .frames import FRAMES, Frames
+from .profiles import Gallery, Profile, build_profile, sameness
+from .timeline import STEPS_PER_S, Timeline, TurnEdit, build_timeline, steps
+
+BRIEF_S = 120  # Adverts, trailers and the voice of a jingle speak for less.
+_TWIN_SAMENESS = 0.55
+_TWIN_VOICEPRINT_SCORE = 4.0
+_PHRASE_WORDS, _PHRASES_KEPT = 4, 16
+
+
+class HeardVoice(Record, frozen=True):
+    voice: str
+    seconds: float
+    profile: Profile | None
+    cues: Cues
+    twins: tuple[str, ...]  # The other voices that the diarizer made of the same person.
+    phrases: tuple[int, ...]  # Of a brief voice: a sample of hashes, to find the same recording in other episodes.
+
+
+class Summary(Record, frozen=True):
+    cast: Cast
+    voices: tuple[HeardVoice, ...]
+
+
+SUMMARY = Slot("voices", Summary, "msgpack")
+
+
+def results_fingerprint(folder: Path) -> str:
+    stamps = [slot.stamp(folder) for slot in (CAST, AUDIO, TRANSCRIPT, DIARIZATION, FRAMES)]
+    return digest(IDENTIFICATION_VERSION, [stamp and stamp.digest for stamp in stamps])
+
+
+def load_summary(folder: Path, edits: Sequence[TurnEdit]) -> Summary:
+    fingerprint = digest(results_fingerprint(folder), edits)
+    if (stamp := SUMMARY.stamp(folder)) and stamp.fingerprint == fingerprint:
+        return SUMMARY.read(folder)
+    summary = _summarise(
+        CAST.read(folder), TRANSCRIPT.read(folder), DIARIZATION.read(folder), FRAMES.read(folder), edits
+    )
+    SUMMARY.write(folder, summary, fingerprint)
+    return summary
+
+
+def _summarise(
+    cast: Cast, transcript: Transcript, diarization: Diarization, frames: Frames, edits: Sequence[TurnEdit]
+) -> Summary:
+    timeline = build_timeline(diarization, edits)
+    passages = align(transcript.words, timeline, edits)
+    dialogue = [(passage.voice, transcript.text(passage.first_word, passage.end_word)) for passage in passages]
+    cues = find_cues(dialogue, cast)
+    profiles, twins = _related(_profiles(timeline, diarization, frames))
+    voices = []
+    for voice in timeline.voices:
+        seconds = int(timeline.of(voice).sum()) / STEPS_PER_S
+        phrases = _phrases([text for speaker, text in dialogue if speaker == voice]) if seconds < BRIEF_S else ()
+        voices.append(
+            HeardVoice(voice, seconds, profiles.get(voice), cues.get(voice, Cues()), tuple(twins[voice]), phrases)
+        )
+    return Summary(cast, tuple(voices))
+
+
+def _profiles(timeline: Timeline, diarization: Diarization, frames: Frames) -> dict[str, Profile]:
+    voiceprints = defaultdict(list)
+    original = build_timeline(diarization)
+    for voiceprint in diarization.voiceprints:
+        if voiceprint.voice in original.voices:
+            # It follows an edit only if it was taken from that speech alone.
+            around = slice(steps(voiceprint.start_s), steps(voiceprint.end_s))
+            owners = timeline.owners[around][original.owners[around] == original.voices.index(voiceprint.voice)]
+            counts = np.bincount(owners, minlength=1)
+            if counts.max() > 0.8 * len(owners):
+                voiceprints[timeline.voices[counts.argmax()]].append(voiceprint.vector)
+    profiles = {}
+    for voice in timeline.voices:
+        values = frames.values(frames.rows(timeline.alone(voice)))
+        if profile := build_profile(values, voiceprints[voice], diarization.embedding_model, load_background()):
+            profiles[voice] = profile
+    return profiles
+
+
+def _related(profiles: dict[str, Profile]) -> tuple[dict[str, Profile], dict[str, list[str]]]:
+    """The profiles with the episode's kinship, and each voice's twins."""
+    gallery = Gallery.of(list(profiles.values()), load_background())
+    scores = {voice: dict(zip(profiles, gallery.scores(profile), strict=True)) for voice, profile in profiles.items()}
+    twins, different = defaultdict(list), []
+    for a, b in combinations(profiles, 2):
+        if sameness(profiles[a], profiles[b]) > _TWIN_SAMENESS and not scores[a][b][1] < _TWIN_VOICEPRINT_SCORE:
+            twins[a].append(b)
+            twins[b].append(a)
+        else:
+            different.append(np.nan_to_num(scores[a][b]))
+    if not different:
+        return profiles, twins
+    # Less one standard error, so that a chance likeness of two people costs little.
+    kinship = tuple((np.mean(different, axis=0) - len(different) ** -0.5).clip(0).round(2).tolist())
+    return {voice: msgspec.structs.replace(profile, kinship=kinship) for voice, profile in profiles.items()}, twins
+
+
+def _phrases(texts: Sequence[str]) -> tuple[int, ...]:
+    words = ["".join(filter(str.isalnum, word)) for text in texts for word in text.casefold().split()]
+    runs = (" ".join(words[first : first + _PHRASE_WORDS]) for first in range(len(words) - _PHRASE_WORDS + 1))
+    hashes = sorted({zlib.crc32(run.encode()) for run in runs})
+    return tuple(hashes[:_PHRASES_KEPT]) if len(hashes) >= _PHRASES_KEPT else ()
