@@ -1,0 +1,160 @@
+"""Facts and mentions of an episode, passage by passage."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from ...core.cache import cached
+from ...core.files import digest
+from ...core.language_model import LanguageModel, Message
+from ...core.records.base import Record
+from ...core.records.facts import Fact, Facts, Mention
+from ...core.records.speech import Transcript
+from . import references
+from .english import ENGLISH
+from .german import GERMAN
+from .grammar import Grammar
+from .mentions import with_mentions
+from .recognizers import Name, Recognizer
+from .relations import find_relations
+from .selection import in_own_voice, is_assertion, is_quotable, is_worth_keeping, kind_of, tidied
+from .sentences import Sentence, split_clauses, split_sentences
+from .tokens import Tokens, written
+
+log = logging.getLogger(__name__)
+
+_CODE_VERSION = 1
+FACTS_VERSION = digest(_CODE_VERSION, references.PROMPT)
+
+_GRAMMARS = {"en": ENGLISH, "de": GERMAN}
+_WORDS_PER_QUESTION = 50  # Bounds what a passage may ask of the LLM.
+_WORDS_PER_PROGRESS_LINE = 4000
+
+
+class _Recognition(Record, frozen=True):
+    names: list[Name]
+    knows_language: bool
+
+
+def extract_facts(
+    transcript: Transcript,
+    passages: Sequence[tuple[int, int]],
+    llm: Callable[[], LanguageModel] | None,
+    recognizer: Callable[[], Recognizer] | None,
+    cache_folder: Path,
+) -> Facts:
+    """`passages` are the turns' word ranges. A model is loaded only for an answer that `cache_folder` lacks."""
+    language = transcript.language or "unknown"
+    grammar = _GRAMMARS.get(language)
+    if grammar is None and passages:
+        log.info("There are no fact rules for the language '%s', so facts are whole sentences as spoken.", language)
+    models = _Models(llm and cache(llm), recognizer and cache(recognizer), cache_folder)
+    facts: list[Fact] = []
+    mentions: dict[Mention, None] = {}
+    knows_language = True
+    for first_word, end_word in passages:
+        found = models.recognize("".join(word.text for word in transcript.words[first_word:end_word]), language)
+        knows_language &= found.knows_language
+        sentences = [
+            with_mentions(sentence, found.names, found.knows_language)
+            for sentence in split_sentences(transcript, first_word, end_word, grammar)
+        ]
+        mentions |= {token.mention: None for sentence in sentences for token in sentence.tokens if token.mention}
+        if grammar:
+            facts += _Passage(grammar, models, 1 + (end_word - first_word) // _WORDS_PER_QUESTION).facts(sentences)
+        else:
+            quotes = (sentence.tokens for sentence in sentences if is_quotable(sentence))
+            facts += (Fact(quote[0].word, quote[-1].end_word, written(quote), "claim") for quote in quotes)
+        if end_word // _WORDS_PER_PROGRESS_LINE > first_word // _WORDS_PER_PROGRESS_LINE:
+            log.info("Facts: %d in the first %d of %d words.", len(facts), end_word, len(transcript.words))
+    if not knows_language:
+        log.info("The model for names in text lacks the language '%s', so only its surest names are kept.", language)
+    return Facts(tuple(facts), tuple(mentions))
+
+
+@dataclass(frozen=True)
+class _Models:
+    llm: Callable[[], LanguageModel] | None
+    recognizer: Callable[[], Recognizer] | None
+    cache_folder: Path
+
+    def recognize(self, text: str, language: str) -> _Recognition:
+        load = self.recognizer
+        if load is None or not text.strip():
+            return _Recognition([], True)
+        return cached(
+            self.cache_folder,
+            ("names", _CODE_VERSION, language, text),
+            _Recognition,
+            lambda: _Recognition(load().names(text), load().knows(language)),
+        )
+
+    def ask(self, question: str) -> str:
+        load = self.llm
+        if load is None:
+            return ""
+        messages = [*references.PROMPT, Message(role="user", content=question)]
+        return cached(
+            self.cache_folder, messages, str, lambda: load().reply(messages, references.MAX_ANSWER_TOKENS, ["\n"])
+        )
+
+
+@dataclass
+class _Passage:
+    grammar: Grammar
+    models: _Models
+    questions_left: int
+
+    def facts(self, sentences: Sequence[Sentence]) -> Iterator[Fact]:
+        previous: Tokens = ()
+        for sentence, own_voice in zip(sentences, in_own_voice(sentences, self.grammar), strict=True):
+            if own_voice:
+                yield from self._sentence_facts(sentence, previous)
+            previous = tidied(sentence.tokens, self.grammar)
+
+    def _sentence_facts(self, sentence: Sentence, previous: Tokens) -> Iterator[Fact]:
+        """The whole sentence if it will do, else those of its clauses that do."""
+        if not (sentence.headless or sentence.unfinished) and (fact := self._fact(sentence.tokens, previous)):
+            yield fact
+            return
+        for clause in split_clauses(sentence, self.grammar):
+            opens_sentence = clause[0] == sentence.tokens[0]
+            if len(clause) < len(sentence.tokens) and (fact := self._fact(clause, previous if opens_sentence else ())):
+                yield fact
+
+    def _fact(self, quote: Tokens, previous: Tokens) -> Fact | None:
+        spoken = tidied(quote, self.grammar)
+        if not is_assertion(spoken, self.grammar) or not (resolved := self._resolved(spoken, previous)):
+            return None
+        statement = self.grammar.third_person(resolved) or resolved
+        text = written(statement)
+        if statement[0].text.islower():
+            text = text[0].upper() + text[1:]
+        return Fact(
+            quote[0].word,
+            quote[-1].end_word,
+            f"{text}.",
+            kind_of(resolved, self.grammar),
+            find_relations(statement, self.grammar),
+        )
+
+    def _resolved(self, tokens: Tokens, previous: Tokens) -> Tokens | None:
+        """`tokens` in a form that stands alone and is worth keeping, if they have one."""
+        loose = references.loose_references(tokens, self.grammar)
+        if not loose:
+            return tokens if is_worth_keeping(tokens, self.grammar) else None
+        index, referent = loose[0]
+        rewrites = {
+            phrase: rewrite
+            for phrase in references.candidates(previous, referent, self.grammar)
+            if (rewrite := references.substituted(tokens, index, phrase))
+            and not references.loose_references(rewrite, self.grammar)
+            and is_worth_keeping(rewrite, self.grammar)
+        }
+        if not rewrites or not self.questions_left:
+            return None
+        self.questions_left -= 1
+        chosen = references.named_by(self.models.ask(references.question(previous, tokens, index)), list(rewrites))
+        return rewrites[chosen] if chosen else None

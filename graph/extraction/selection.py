@@ -1,0 +1,139 @@
+"""Which sentences are worth keeping as facts, judged by rules alone."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from ...core.records.facts import FactKind
+from .grammar import Grammar
+from .sentences import Sentence
+from .tokens import NOUNS, VERBS, Pos, Token, Tokens, at, plain, word_count, written
+
+_FEWEST_WORDS, _MOST_WORDS = 4, 36
+_SPONSOR_READ_WORDS = 180
+_OTHER_VOICE_WORDS = 25
+_LONGEST_QUOTATION_WORDS = 120  # A quotation mark that is never closed must not silence a whole monologue.
+_QUOTATION_MARKS = set('"“”„«»')
+_BROKEN = re.compile(r"[?¿？؟\[\]{}…]|\.\.|--")
+_WORTH = 3
+
+
+def in_own_voice(sentences: Iterable[Sentence], grammar: Grammar) -> Iterator[bool]:
+    """False for each sentence that may go on with a quotation, a made-up example or a sponsor read."""
+    muted_until = quoted_until = -1
+    for sentence in sentences:
+        first_word, end_word, text = sentence.tokens[0].word, sentence.tokens[-1].end_word, plain(sentence.tokens)
+        if grammar.sponsor_cues.search(text):
+            muted_until = end_word + _SPONSOR_READ_WORDS
+        quoted = first_word < quoted_until
+        yield first_word >= muted_until and not quoted
+        marks = sum(token.text in _QUOTATION_MARKS for token in sentence.tokens)
+        if marks % 2:
+            quoted_until = -1 if quoted else end_word + _LONGEST_QUOTATION_WORDS
+        elif not marks and grammar.other_voices.search(text):
+            muted_until = max(muted_until, end_word + _OTHER_VOICE_WORDS)
+
+
+def tidied(tokens: Tokens, grammar: Grammar) -> Tokens:
+    """Without "So, yeah," at the start, "um" in the middle and punctuation at the end."""
+    while (opener := grammar.openers.match(plain(tokens[:4]))) and not tokens[0].mention:
+        tokens = tokens[len(opener[0].split()) :]
+    while tokens and re.fullmatch(r"[.,;:!…–-]+", tokens[-1].text):
+        tokens = tokens[:-1]
+    text = plain(tokens)
+    dropped = {
+        text.count(" ", 0, filler.start()) + step
+        for filler in grammar.fillers.finditer(text)
+        for step in range(len(filler[0].split()))
+    }
+    kept = tuple(token for index, token in enumerate(tokens) if index not in dropped)
+    return (replace(kept[0], spaced=True), *kept[1:]) if kept else ()
+
+
+def is_assertion(tokens: Tokens, grammar: Grammar) -> bool:
+    """A whole, fluent statement in the speaker's own voice, and not about the conversation itself."""
+    if not _FEWEST_WORDS <= word_count(tokens) <= _MOST_WORDS or _BROKEN.search(written(tokens)):
+        return False
+    text = plain(tokens)
+    quoted = any(token.text in _QUOTATION_MARKS for token in tokens)
+    if quoted and not re.fullmatch(r'[^"“”„«»]*(?:["“„«»](?: \S+){1,3} ["”“«»][^"“”„«»]*)+', text):
+        return False
+    stutters = any(a.lower == b.lower and a.pos not in VERBS and not a.mention for a, b in pairwise(tokens))
+    return (
+        not stutters
+        and not grammar.chatter.search(text)
+        and not grammar.other_voices.search(text)
+        and grammar.is_statement(tokens)
+    )
+
+
+def is_worth_keeping(tokens: Tokens, grammar: Grammar) -> bool:
+    """Says enough about things that a reader can identify without the talk around it."""
+    names = {token.mention or index for index, token in enumerate(tokens) if is_name(tokens, index)}
+    nouns = {token.lemma for token in tokens if token.pos is Pos.NOUN and not token.mention}
+    specific = nouns - grammar.vague_nouns
+    unexplained = [index for index in range(len(tokens)) if _is_unexplained(tokens, index, grammar)]
+    verb = next((index for index, token in enumerate(tokens) if token.pos is Pos.FINITE_VERB), 0)
+    if not names and any(index < verb for index in unexplained):
+        return False
+    if _is_introduction(tokens, verb):
+        return False
+    score = (
+        min(len(names), 2) * 3
+        + min(len(specific), 4)
+        + any(token.pos is Pos.NUMBER for token in tokens)
+        - len(unexplained)
+        - len(nouns & grammar.vague_nouns)
+        - word_count(tokens) // 14
+    )
+    return score >= _WORTH
+
+
+def is_quotable(sentence: Sentence) -> bool:
+    """For a language without rules: a whole sentence, not a question, with a name or a number where that shows."""
+    tokens = sentence.tokens
+    text = written(tokens)
+    if sentence.headless or sentence.unfinished or _BROKEN.search(text) or _QUOTATION_MARKS & set(text):
+        return False
+    if not 8 <= tokens[-1].end_word - tokens[0].word <= _MOST_WORDS or text.endswith("!"):
+        return False
+    caseless = text.lower() == text.upper()
+    return caseless or any(token.text[0].isupper() or token.text[0].isdigit() for token in tokens[1:])
+
+
+def kind_of(tokens: Tokens, grammar: Grammar) -> FactKind:
+    text = plain(tokens)
+    personal = any(token.lower in grammar.first_person and not token.mention for token in tokens)
+    cued: Iterator[FactKind] = (kind for kind, cues in grammar.kind_cues if cues.search(text))
+    return next(cued, "personal experience" if personal else "claim")
+
+
+def is_name(tokens: Tokens, index: int) -> bool:
+    """The recognizer found it, or it starts a run of words that the tagger and their capitals make a name."""
+
+    def looks_like_one(token: Token) -> bool:
+        return token.pos is Pos.NAME and token.text[0].isupper()
+
+    return bool(tokens[index].mention) or (looks_like_one(tokens[index]) and not looks_like_one(at(tokens, index - 1)))
+
+
+def _is_unexplained(tokens: Tokens, index: int, grammar: Grammar) -> bool:
+    """ "The tower" leaves a reader asking which, and "the tower of London" or "the oldest tower" does not."""
+    if tokens[index].lower not in grammar.definite_articles or tokens[index].pos is not Pos.DETERMINER:
+        return False
+    end = index + 1
+    while at(tokens, end).pos in {Pos.ADJECTIVE, Pos.NUMBER, *NOUNS} or at(tokens, end).mention:
+        end += 1
+    phrase, after = tokens[index + 1 : end], at(tokens, end)
+    if any(token.mention or token.pos is Pos.NAME for token in phrase):
+        return False
+    return not (
+        after.pos in {Pos.PREPOSITION, Pos.SUBORDINATOR} and any(token.mention for token in tokens[end : end + 4])
+    )
+
+
+def _is_introduction(tokens: Tokens, verb: int) -> bool:
+    """As in "I'm Ada Lovelace", which would become "Ada Lovelace is Ada Lovelace"."""
+    after = at(tokens, verb + 1)
+    return tokens[verb].lower in {"'m", "am", "bin", "heiße"} and (after.pos is Pos.NAME or bool(after.mention))

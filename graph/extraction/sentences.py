@@ -1,0 +1,166 @@
+"""Cutting a passage into tagged sentences, and a sentence into clauses that can be quoted alone."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib.resources import files
+from itertools import accumulate, pairwise
+from typing import Any
+
+from ...core.records.speech import Transcript
+from .grammar import Grammar
+from .tokens import NOUNS, Pos, Token, Tokens, at, plain
+
+_TOKEN = re.compile(r"\w+(?=n['’]t\b)|n['’]t\b|(?<=\w)['’](?:s|m|d|re|ve|ll)\b|\w+(?:(?:[-./&]|(?<=\d)[,:](?=\d)|['’](?=\w{3}))\w+)*[+#]*|\.{2,}|-{2,}|\S")  # fmt: skip
+_STOP = re.compile(r"[.!?…。！？؟।][\"'”“’»«)]*$")
+_ABBREVIATION = re.compile(
+    r"(?:[^\W\dI]|(?:\w\.)+[^\W\d]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|vs|bzw|ca|Nr|Mio|Mrd|evtl|ggf|sog)\."
+)
+_ORDINAL_LANGUAGES = {"de", "da", "no", "fi", "cs", "pl", "hu"}  # They write "5. Oktober".
+_SENTENCE_PAUSE_S = 0.5
+_TAGGED_AT_ONCE = 120
+_LONGEST_TAGGED_WORD = 40
+_SCOPE_TOKENS = 45
+_SUBJECT_STARTS = {Pos.PRONOUN, Pos.DETERMINER, Pos.ADJECTIVE, Pos.NUMBER, *NOUNS}
+
+
+@dataclass(frozen=True)
+class Sentence:
+    tokens: Tokens
+    # A turn boundary or lost speech took its start or its end, and with it perhaps a "not" or an "if".
+    headless: bool = False
+    unfinished: bool = False
+
+
+def split_sentences(transcript: Transcript, first_word: int, end_word: int, grammar: Grammar | None) -> list[Sentence]:
+    """Without a grammar the tokens have no parts of speech."""
+    tokens = _tokenize(transcript, first_word, end_word)
+    starts = [
+        index
+        for index, (before, token) in enumerate(pairwise(tokens), 1)
+        if token.word != before.word and (_follows_stop(transcript, token.word) or _follows_gap(transcript, token.word))
+    ]
+    pieces = (tokens[start:end] for start, end in pairwise([0, *starts, len(tokens)]) if start < end)
+    return [
+        Sentence(
+            _tagged(piece, grammar) if grammar else piece,
+            headless=_is_mid_sentence(transcript, piece[0].word),
+            unfinished=_is_mid_sentence(transcript, piece[-1].word + 1),
+        )
+        for piece in pieces
+    ]
+
+
+def split_clauses(sentence: Sentence, grammar: Grammar) -> Iterator[Tokens]:
+    """The main clauses that no condition, report or attitude before them governs. "But" never divides them."""
+    tokens = sentence.tokens
+    starts = [0]
+    for index in range(3, len(tokens) - 3):
+        if _starts_clause(tokens, index, grammar) and any(
+            token.pos is Pos.FINITE_VERB for token in tokens[starts[-1] : index]
+        ):
+            starts.append(index)
+    for start, end in pairwise([*starts, len(tokens)]):
+        damaged = (sentence.headless and start == 0) or (sentence.unfinished and end == len(tokens))
+        before = plain(tokens[max(0, start - _SCOPE_TOKENS) : start])
+        if not (damaged or grammar.scopes.search(before) or grammar.other_voices.search(before)):
+            yield tokens[start:end]
+
+
+def _starts_clause(tokens: Tokens, index: int, grammar: Grammar) -> bool:
+    before, token = tokens[index - 1], tokens[index]
+    if token.word == before.word:
+        return False
+    if before.text == ";":
+        return True
+    if token.lower in grammar.joiners:
+        subject = index + 1
+        if before.text != "," and tokens[subject].pos is not Pos.PRONOUN and token.pause_s < _SENTENCE_PAUSE_S:
+            return False
+    elif token.pause_s >= _SENTENCE_PAUSE_S and before.pos in {Pos.NUMBER, Pos.ADVERB, *NOUNS}:
+        subject = index
+    else:
+        return False
+    for position in range(subject, subject + 6):
+        if at(tokens, position).pos is Pos.FINITE_VERB:
+            return position > subject
+        if at(tokens, position).pos not in {Pos.ADVERB, *_SUBJECT_STARTS} or at(tokens, position).lower == "that":
+            break
+    return False
+
+
+def _follows_stop(transcript: Transcript, word: int) -> bool:
+    before, text = transcript.words[word - 1].text.strip(), transcript.words[word].text
+    if not _STOP.search(before) or _ABBREVIATION.fullmatch(before):
+        return False
+    if before[-1].isascii() and not text[:1].isspace():
+        return False
+    if transcript.language in _ORDINAL_LANGUAGES and re.fullmatch(r"\d{1,2}\.", before):
+        return False
+    return not (before.endswith(("..", "…")) and text.strip()[:1].islower())
+
+
+def _follows_gap(transcript: Transcript, word: int) -> bool:
+    before, after = transcript.words[word - 1], transcript.words[word]
+    return any(before.start_s < (gap.start_s + gap.end_s) / 2 < after.start_s for gap in transcript.gaps)
+
+
+def _is_mid_sentence(transcript: Transcript, word: int) -> bool:
+    if not 0 < word < len(transcript.words) or _follows_stop(transcript, word):
+        return False
+    before, after = transcript.words[word - 1], transcript.words[word]
+    if _follows_gap(transcript, word) or before.text.endswith(","):
+        return True
+    text = after.text.strip()
+    # English "I" has its capital anywhere in a sentence.
+    capital = text[:1].isupper() and not re.match(r"I\b", text)
+    return not capital and after.start_s - before.end_s < _SENTENCE_PAUSE_S
+
+
+def _tokenize(transcript: Transcript, first_word: int, end_word: int) -> Tokens:
+    words = transcript.words[first_word:end_word]
+    text = "".join(word.text for word in words)
+    word_ends = list(accumulate(len(word.text) for word in words))
+    tokens: list[Token] = []
+    for match in _TOKEN.finditer(text):
+        index = bisect_right(word_ends, match.start())
+        starts_word = index > 0 and bool(tokens) and tokens[-1].word != first_word + index
+        tokens.append(
+            Token(
+                match[0],
+                word=first_word + index,
+                end_word=first_word + bisect_right(word_ends, match.end() - 1) + 1,
+                offset=match.start(),
+                spaced=text[match.start() - 1 : match.start()].isspace(),
+                pause_s=words[index].start_s - words[index - 1].end_s if starts_word else 0.0,
+            )
+        )
+    return tuple(tokens)
+
+
+def _tagged(tokens: Tokens, grammar: Grammar) -> Tokens:
+    texts = ["I" if token.text == "i" else token.text[:_LONGEST_TAGGED_WORD].replace("’", "'") for token in tokens]
+    analyses = [
+        analysis
+        for start in range(0, len(texts), _TAGGED_AT_ONCE)
+        for analysis in _tagger(grammar.tagger_model).tag_sent(texts[start : start + _TAGGED_AT_ONCE])
+    ]
+    return tuple(
+        replace(
+            token,
+            tag=tag,
+            lemma=lemma.lower(),
+            pos=grammar.parts_of_speech.get(tag, Pos.OTHER) if re.search(r"\w", token.text) else Pos.PUNCTUATION,
+        )
+        for token, (_, lemma, tag) in zip(tokens, analyses, strict=True)
+    )
+
+
+@cache
+def _tagger(model: str) -> Any:
+    from HanTa.HanoverTagger import HanoverTagger
+
+    # Given a bare name, HanTa would unpickle a file of that name in the working directory.
+    return HanoverTagger(str(files("HanTa") / model))
