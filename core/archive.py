@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
-from filelock import BaseFileLock, FileLock
+from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_data_path
 
 from .errors import PodfactsError
@@ -20,10 +20,6 @@ T = TypeVar("T")
 
 class _Manifest(Record, frozen=True):
     format_version: int
-
-
-def default_home() -> Path:
-    return Path(os.environ.get("PODFACTS_HOME") or user_data_path("podfacts", appauthor=False))
 
 
 def read_json(path: Path, record_type: type[T]) -> T | None:
@@ -45,8 +41,14 @@ class Archive:
     home: Path
 
     @classmethod
+    def at(cls, home: str | Path | None = None) -> "Archive":
+        """Where the archive is or would be, without touching it."""
+        home = home or os.environ.get("PODFACTS_HOME") or user_data_path("podfacts", appauthor=False)
+        return cls(Path(home).expanduser().resolve())
+
+    @classmethod
     def open(cls, home: str | Path | None = None, *, create: bool = True) -> "Archive":
-        archive = cls(Path(home or default_home()).expanduser().resolve())
+        archive = cls.at(home)
         if archive.home.is_file():
             raise PodfactsError(f"{archive.home} is a file, but an archive is a folder.")
         manifest_path = archive.home / "archive.json"
@@ -90,3 +92,10 @@ class Archive:
     def lock(self, name: str) -> BaseFileLock:
         """Held across processes, and released by the system if its holder dies."""
         return FileLock(self.home / "locks" / f"{name}.lock")
+
+    def is_locked(self, name: str) -> bool:
+        try:
+            with self.lock(name).acquire(blocking=False):
+                return False
+        except Timeout:
+            return True

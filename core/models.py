@@ -16,6 +16,7 @@ from .files import digest
 log = logging.getLogger(__name__)
 
 AUTO = "auto"
+NONE = "none"
 _REFUSALS = {401, 403, 404}
 
 
@@ -29,9 +30,9 @@ def fetch(model: str, patterns: Sequence[str] | None = None) -> Path:
     if local.exists():
         return local
 
-    import httpx
     from huggingface_hub import snapshot_download
     from huggingface_hub.errors import HFValidationError
+    from huggingface_hub.utils import httpx  # pyright: ignore[reportPrivateImportUsage]
 
     try:
         return Path(snapshot_download(model, allow_patterns=list(patterns) if patterns else None))

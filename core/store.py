@@ -22,6 +22,8 @@ class Stamp(Record, frozen=True):
     model: str | None
     seconds: float
     summary: Summary
+    parts: dict[str, str]  # Digests of parts of the result, for stages that read only that part.
+    sources: dict[str, str]  # The digests that it was made from, by `stage` or `stage.part`.
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,8 @@ class Slot(Generic[R]):
         except FileNotFoundError:
             raise PodfactsError(f"{folder.name} has no {self.name} yet.") from None
         except msgspec.DecodeError as error:
-            raise PodfactsError(f"{path} is damaged ({error}). Delete it and run: podfacts ingest") from error
+            path.replace(path.with_suffix(".damaged"))
+            raise PodfactsError(f"{path} was damaged and is set aside. To make it again: podfacts ingest") from error
 
     def write(
         self,
@@ -62,9 +65,12 @@ class Slot(Generic[R]):
         model: str | None = None,
         seconds: float = 0.0,
         summary: Summary | None = None,
+        parts: dict[str, str] | None = None,
+        sources: dict[str, str] | None = None,
     ) -> Stamp:
         codec = msgspec.json if self.encoding == "jsonl" else msgspec.msgpack
         body = codec.encode(result, order="deterministic")
-        stamp = Stamp(fingerprint, hashlib.sha256(body).hexdigest()[:24], model, round(seconds, 2), summary or {})
+        body_digest = hashlib.sha256(body).hexdigest()[:24]
+        stamp = Stamp(fingerprint, body_digest, model, round(seconds, 2), summary or {}, parts or {}, sources or {})
         write_atomically(self.path(folder), msgspec.json.encode(stamp) + b"\n" + body)
         return stamp

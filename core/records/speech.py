@@ -6,10 +6,11 @@ from .base import Record, Span
 
 
 class Audio(Record, frozen=True):
-    file: str  # Relative to the episode's folder, or the absolute path of a file that the user owns.
+    file: str  # Its name. A download lies in the episode's folder, and a user's own file stays where it is.
     sha256: str
     size_bytes: int
     duration_s: float
+    modified_ns: int = 0
 
 
 class Word(Record, array_like=True, frozen=True):

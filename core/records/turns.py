@@ -49,3 +49,8 @@ class Decision(Record, frozen=True):
 class Refinement(Record, frozen=True):
     turns: tuple[Turn, ...]
     decisions: tuple[Decision, ...] = ()
+
+    @property
+    def passages(self) -> list[tuple[int, int]]:
+        """Where the turns begin and end, without whose they are."""
+        return [(turn.first_word, turn.end_word) for turn in self.turns]
