@@ -1,0 +1,70 @@
+import av
+import numpy as np
+import pytest
+
+from podfacts.core.errors import PodfactsError
+from podfacts.speech.decoding import decode, probe_duration_s
+from podfacts.speech.features import mfcc
+
+
+def tone(seconds, rate):
+    return (0.5 * np.sin(2 * np.pi * 440 * np.arange(round(seconds * rate)) / rate)).astype(np.float32)
+
+
+def write(path, channels, rate, container="wav", codec="pcm_s16le"):
+    layout = "mono" if len(channels) == 1 else "stereo"
+    with av.open(str(path), "w", format=container) as file:
+        stream = file.add_stream(codec, rate=rate, layout=layout)
+        frame = av.AudioFrame.from_ndarray(np.stack(channels), format="fltp", layout=layout)
+        frame.sample_rate = rate
+        file.mux(stream.encode(frame) + stream.encode(None))
+    return path
+
+
+def pitch(samples):
+    return np.abs(np.fft.rfft(samples)).argmax() * 16_000 / len(samples)
+
+
+@pytest.mark.parametrize("rate", [8_000, 44_100, 96_000])
+def test_any_rate_under_any_name_keeps_its_length_pitch_and_level(tmp_path, rate):
+    path = write(tmp_path / "http:wrong name.mp3", [tone(12, rate)], rate)
+    recording = decode(path)
+    assert recording.duration_s == pytest.approx(12, abs=0.01) == probe_duration_s(path, "it")
+    assert pitch(recording.samples) == pytest.approx(440, abs=1)
+    assert recording.samples.max() == pytest.approx(0.5, abs=0.02)
+    assert recording.channel_power is None
+
+
+def test_channels_in_opposite_phase_do_not_cancel(tmp_path):
+    recording = decode(write(tmp_path / "a.wav", [tone(1, 16_000), -tone(1, 16_000)], 16_000))
+    assert recording.samples.max() > 0.4
+
+
+def test_a_rate_that_changes_where_an_advert_was_spliced_in_keeps_time(tmp_path):
+    parts = [
+        write(tmp_path / f"{rate}", [tone(3, rate)], rate, "adts", "aac").read_bytes() for rate in (44_100, 22_050)
+    ]
+    (tmp_path / "spliced.aac").write_bytes(b"".join(parts))
+    recording = decode(tmp_path / "spliced.aac")
+    assert recording.duration_s == pytest.approx(6, abs=0.2)
+    assert pitch(recording.clip(4, 5)) == pytest.approx(440, abs=2)
+
+
+@pytest.mark.parametrize("content", [b"", b"<html><body>Not found</body></html>", b"#EXTM3U\n#EXTINF:1,\na.wav\n"])
+def test_what_is_not_audio_is_refused_by_name(tmp_path, content):
+    write(tmp_path / "a.wav", [tone(1, 16_000)], 16_000)
+    (tmp_path / "episode.mp3").write_bytes(content)
+    with pytest.raises(PodfactsError, match=r"episode\.mp3 (is not|holds no|has no) audio"):
+        decode(tmp_path / "episode.mp3")
+
+
+def test_a_missing_file_is_called_missing(tmp_path):
+    with pytest.raises(PodfactsError, match="does not exist"):
+        decode(tmp_path / "gone.mp3")
+
+
+def test_mfccs_do_not_depend_on_where_their_blocks_begin():
+    noise = np.random.default_rng(0).normal(0, 0.1, 30 * 16_000).astype(np.float32)
+    whole, later = mfcc(noise), mfcc(noise[16_000:])
+    assert whole.shape == (3_000, 30)
+    np.testing.assert_allclose(whole[102:], later[2:], atol=1e-3)
