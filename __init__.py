@@ -2,7 +2,13 @@
 
 import os
 
-# These libraries read their switches on import, so they are set before any of them can load.
+from .core.errors import PodfactsError
+from .graph.network import load_graph
+from .graph.warehouse.queries import connect
+
+__all__ = ["PodfactsError", "connect", "load_graph"]
+
+# These libraries read their switches on import, which none of the imports above causes.
 os.environ["PYANNOTE_METRICS_ENABLED"] = "0"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"

@@ -1,0 +1,196 @@
+"""One episode's results as table rows. This is where voices get their names and the verdict takes effect."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from datetime import UTC
+from functools import cached_property
+from typing import Any, TypeVar
+
+from ...core.episode_state import EpisodeState
+from ...core.files import digest
+from ...core.records.facts import SPEAKER, Fact, Facts
+from ...core.records.feed import Cast, Episode, Show
+from ...core.records.speech import Transcript
+from ...core.records.turns import Naming, Turn
+from ...core.slots import AUDIO, CAST, DIARIZATION, FACTS, IDENTIFICATION, REFINEMENT, TRANSCRIPT, VERIFICATION
+from ...core.store import Slot
+
+R = TypeVar("R")
+Row = dict[str, Any]
+
+_UNNAMED = {"de": "eine unbenannte Person", "en": "an unnamed speaker"}
+
+
+class EpisodeRows:
+    """Has one method for each of `EPISODE_TABLES`. Rows leave out `episode_id` and what is NULL."""
+
+    def __init__(self, show: Show, episode: Episode, state: EpisodeState) -> None:
+        self._show, self._episode, self._state = show, episode, state
+        self._cast = self._finished(CAST) or Cast()
+        self._audio = self._finished(AUDIO)
+        self._diarization = self._finished(DIARIZATION)
+        self._transcript = self._finished(TRANSCRIPT) or Transcript(show.language, ())
+        self._identification = self._finished(IDENTIFICATION)
+        self._refinement = self._finished(REFINEMENT)
+        self._verification = self._finished(VERIFICATION)
+        self._facts = self._finished(FACTS) or Facts()
+        latest = self._refinement or self._identification
+        self._turns = latest.turns if latest else ()
+        self._turn_starts = [turn.first_word for turn in self._turns]
+
+    def episodes(self) -> Iterator[Row]:
+        episode, audio, verification = self._episode, self._audio, self._verification
+        yield {
+            "show_id": episode.show_id,
+            "guid": episode.guid,
+            "title": episode.title,
+            "published_at": episode.published_at and episode.published_at.astimezone(UTC).replace(tzinfo=None),
+            "duration_s": (audio and audio.duration_s) or episode.duration_s,
+            "language": self._transcript.language or self._show.language,
+            "status": self._state.status,
+            "verdict": verification and verification.verdict,
+            "verdict_before_refinement": verification and verification.verdict_before_refinement,
+            "error": next((f"{failure.stage}: {failure.message}" for failure in self._state.failures), None),
+            "link": episode.link,
+            "description": episode.description,
+        }
+
+    def feed_cast(self) -> Iterator[Row]:
+        for member in self._cast.members:
+            yield {"name": member.name, "role": member.role, "source": member.source}
+
+    def speech(self) -> Iterator[Row]:
+        for speech in self._diarization.speech if self._diarization else ():
+            yield {"start_s": speech.start_s, "end_s": speech.end_s, "voice": speech.voice}
+
+    def voices(self) -> Iterator[Row]:
+        talk_s: Counter[str] = Counter()
+        for turn in self._turns:
+            talk_s.update({turn.voice: turn.end_s - turn.start_s})
+        for voice, seconds in sorted(talk_s.items()):
+            yield {"voice": voice, "talk_s": round(seconds, 2), **self._naming(voice)}
+
+    def turns(self) -> Iterator[Row]:
+        for turn in self._turns:
+            yield {
+                "turn_id": self._turn_id(turn),
+                "start_s": turn.start_s,
+                "end_s": turn.end_s,
+                "voice": turn.voice,
+                "near_tie": turn.near_tie,
+                "text": self._transcript.text(turn.first_word, turn.end_word),
+                **self._naming(turn.voice, turn.near_tie),
+            }
+
+    def words(self) -> Iterator[Row]:
+        for position, word in enumerate(self._transcript.words):
+            yield {
+                "turn_id": self._turn_id(self._turn_at(position)) if self._turns else None,
+                "start_s": word.start_s,
+                "end_s": word.end_s,
+                "word": word.text.strip(),
+                "position": position,
+            }
+
+    def gaps(self) -> Iterator[Row]:
+        for gap in self._transcript.gaps:
+            yield {"start_s": gap.start_s, "end_s": gap.end_s}
+
+    def near_ties(self) -> Iterator[Row]:
+        for decision in self._refinement.decisions if self._refinement else ():
+            yield {
+                **self._times(decision.first_word, decision.end_word),
+                "acoustic_voice": decision.acoustic_voice,
+                "voice": decision.voice,
+                "settled": decision.settled,
+                "context": decision.window,
+                "probabilities": decision.probabilities,
+            }
+
+    def findings(self) -> Iterator[Row]:
+        for finding in self._verification.findings if self._verification else ():
+            yield {"severity": finding.severity, "voice": finding.voice, "reason": finding.reason}
+
+    def facts(self) -> Iterator[Row]:
+        for fact in self._facts.facts:
+            speaker, speaker_id = self._speaker_of(fact)
+            yield {
+                "fact_id": self._fact_id(fact),
+                "turn_id": self._turn_id(self._turn_at(fact.first_word)),
+                "speaker": speaker,
+                "speaker_id": speaker_id,
+                **self._times(fact.first_word, fact.end_word),
+                "quote": self._transcript.text(fact.first_word, fact.end_word),
+                "statement": self._statement(fact, speaker),
+                "kind": fact.kind,
+            }
+
+    def mentions(self) -> Iterator[Row]:
+        quoting = {word: fact for fact in self._facts.facts for word in range(fact.first_word, fact.end_word)}
+        for mention in self._facts.mentions:
+            fact = quoting.get(mention.first_word)
+            yield {
+                "turn_id": self._turn_id(self._turn_at(mention.first_word)),
+                "fact_id": fact and self._fact_id(fact),
+                **self._times(mention.first_word, mention.end_word),
+                "name": mention.name,
+                "kind": mention.kind,
+            }
+
+    def relations(self) -> Iterator[Row]:
+        for fact in self._facts.facts:
+            for relation in fact.relations:
+                row: Row = {"predicate": relation.predicate, "fact_id": self._fact_id(fact)}
+                for end, name in (("subject", relation.subject), ("object", relation.object)):
+                    row[end], row[f"{end}_id"] = self._speaker_of(fact) if name == SPEAKER else (name, None)
+                    row[f"{end}_is_speaker"] = name == SPEAKER
+                yield row
+
+    def results(self) -> Iterator[Row]:
+        for stage, stamp in self._state.finished.items():
+            yield {"stage": stage, "model": stamp.model, "seconds": stamp.seconds}
+
+    def _finished(self, slot: Slot[R]) -> R | None:
+        return slot.read(self._state.folder) if slot.name in self._state.finished else None
+
+    @cached_property
+    def _namings(self) -> dict[str, Naming]:
+        return {naming.voice: naming for naming in self._identification.namings} if self._identification else {}
+
+    @cached_property
+    def _disputed(self) -> set[str | None]:
+        findings = self._verification.findings if self._verification else ()
+        return {finding.voice for finding in findings if finding.severity == "discrepancy"}
+
+    def _naming(self, voice: str, near_tie: bool = False) -> Row:
+        naming = self._namings.get(voice)
+        if naming is None:
+            return {}
+        how = {"method": naming.method, "confidence": None if near_tie else naming.confidence}
+        if naming.suggestion or near_tie or voice in self._disputed:
+            return {"suggested_speaker": naming.name, **how}
+        return {"speaker": naming.name, "speaker_id": naming.person_id, **how}
+
+    def _speaker_of(self, fact: Fact) -> tuple[str | None, str | None]:
+        turn = self._turn_at(fact.first_word)
+        naming = self._naming(turn.voice, turn.near_tie)
+        return naming.get("speaker"), naming.get("speaker_id")
+
+    def _statement(self, fact: Fact, speaker: str | None) -> str:
+        name = speaker or _UNNAMED.get(self._transcript.language or "", _UNNAMED["en"])
+        statement = fact.statement.replace(SPEAKER, name)
+        return statement if speaker else statement[:1].upper() + statement[1:]
+
+    def _turn_at(self, word: int) -> Turn:
+        return self._turns[bisect_right(self._turn_starts, word) - 1]
+
+    def _turn_id(self, turn: Turn) -> str:
+        return f"{self._episode.episode_id}:{turn.first_word}"
+
+    def _fact_id(self, fact: Fact) -> str:
+        return digest(self._episode.episode_id, fact.first_word, fact.end_word, fact.statement)[:16]
+
+    def _times(self, first_word: int, end_word: int) -> Row:
+        words = self._transcript.words
+        return {"start_s": words[first_word].start_s, "end_s": words[end_word - 1].end_s}
