@@ -3,12 +3,13 @@
 import math
 from collections.abc import Mapping
 
-# Fitted by benchmarks/refinement_fit.py.
+# Fitted by benchmarks/masked_turns.py for SmolLM2-1.7B.
 LIKELIHOOD_WEIGHT = 0.6
 LOG_PRIOR_PER_CHANGE = -0.2
 
-# The share of windows whose words are taken to say nothing. It bounds what text can outweigh.
-MISLEADING_SHARE = 0.06
+# However badly its words fit, a voice keeps this much weight against the best. So text moves the odds by 34 to 1
+# at most, and cannot settle a turn against acoustics of 4 to 1: talk that is read out or cut together misleads it.
+LEAST_TEXT_WEIGHT = 0.03
 SETTLED_FROM = 0.9
 
 
@@ -16,13 +17,12 @@ def combine(
     acoustics: Mapping[str, float], log_likelihoods: Mapping[str, float], changes: Mapping[str, int]
 ) -> dict[str, float]:
     """The probability of each candidate voice. `acoustics` holds log probabilities."""
-    scores = {
+    text = {
         voice: LIKELIHOOD_WEIGHT * log_likelihoods[voice] + LOG_PRIOR_PER_CHANGE * changes[voice] for voice in acoustics
     }
-    by_text = softmax(scores)
-    floor = MISLEADING_SHARE / len(acoustics)
+    best = max(text.values())
     return softmax(
-        {voice: acoustics[voice] + math.log(floor + (1 - MISLEADING_SHARE) * by_text[voice]) for voice in acoustics}
+        {voice: acoustics[voice] + math.log(LEAST_TEXT_WEIGHT + math.exp(text[voice] - best)) for voice in acoustics}
     )
 
 

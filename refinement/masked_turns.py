@@ -18,10 +18,10 @@ from ..core.language_model import LanguageModel
 from ..core.records.base import Record
 from ..core.records.speech import Transcript, Word
 from ..core.records.turns import Identification, Turn
-from .refiner import refine
+from .refiner import BACKCHANNEL_WORDS, refine
+from .window import MASK
 
 _Text = Annotated[str, msgspec.Meta(pattern=r"\S")]
-_BRIEF_WORDS = 3
 
 
 class MaskedTurn(Record, frozen=True):
@@ -42,7 +42,7 @@ class MaskedTurn(Record, frozen=True):
             first = len(words)
             words += [Word(second, second + 1, f" {word}") for second, word in enumerate(text.split(), first)]
             even = dict.fromkeys(self.candidates, -math.log(len(self.candidates))) if voice is None else {}
-            turns.append(Turn(first, len(words), first, len(words), voice or min(self.candidates), voice is None, even))
+            turns.append(Turn(first, len(words), first, len(words), voice or MASK, voice is None, even))
         return Transcript(self.language, tuple(words)), Identification(tuple(turns), ())
 
 
@@ -54,15 +54,18 @@ class _Outcome:
 
 
 def evaluate_masked_turns(
-    path: Path, llm: LanguageModel | Callable[[], LanguageModel] | None, limit: int | None
+    path: Path,
+    llm: LanguageModel | Callable[[], LanguageModel] | None,
+    limit: int | None,
+    cache_folder: Path | None = None,
 ) -> dict[str, Any]:
     """`accuracy` is the share whose most probable voice is right; one that no voice leads counts as wrong."""
     cases = read_masked_turns(path, limit)
     load = llm if llm is None or callable(llm) else lambda: llm
     outcomes = []
-    with tempfile.TemporaryDirectory() as cache_folder:
+    with tempfile.TemporaryDirectory() as scratch:
         for case in cases:
-            [decision] = refine(*case.episode(), load, Path(cache_folder)).decisions
+            [decision] = refine(*case.episode(), load, cache_folder or Path(scratch)).decisions
             rivals = (share for voice, share in decision.probabilities.items() if voice != case.speaker)
             outcomes.append(_Outcome(case, decision.probabilities[case.speaker] > max(rivals), decision.settled))
     settled = [outcome for outcome in outcomes if outcome.settled]
@@ -108,7 +111,7 @@ def _parsed(line: bytes, where: str) -> MaskedTurn:
 def _by_rule(case: MaskedTurn) -> str | None:
     """With no model: the speaker changes after a question and for a few words, and otherwise goes on."""
     previous, said = case.before[-1] if case.before else (None, "")
-    if said.rstrip().endswith("?") or len(case.text.split()) <= _BRIEF_WORDS:
+    if said.rstrip().endswith("?") or len(case.text.split()) <= BACKCHANNEL_WORDS:
         return min(set(case.candidates) - {previous})
     return previous
 

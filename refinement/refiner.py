@@ -12,16 +12,17 @@ from ..core.files import digest
 from ..core.language_model import LanguageModel
 from ..core.records.speech import Transcript
 from ..core.records.turns import Decision, Identification, Refinement, Turn
-from .calibration import LIKELIHOOD_WEIGHT, LOG_PRIOR_PER_CHANGE, MISLEADING_SHARE, SETTLED_FROM, combine, softmax
+from .calibration import LEAST_TEXT_WEIGHT, LIKELIHOOD_WEIGHT, LOG_PRIOR_PER_CHANGE, SETTLED_FROM, combine, softmax
 from .window import PREAMBLE, WORDS_AFTER, WORDS_BEFORE, WORDS_OF_TARGET, Window, window_around
 
 _CODE_VERSION = 1
 REFINEMENT_VERSION = digest(
     _CODE_VERSION,
     (PREAMBLE, WORDS_BEFORE, WORDS_OF_TARGET, WORDS_AFTER),
-    (LIKELIHOOD_WEIGHT, LOG_PRIOR_PER_CHANGE, MISLEADING_SHARE, SETTLED_FROM),
+    (LIKELIHOOD_WEIGHT, LOG_PRIOR_PER_CHANGE, LEAST_TEXT_WEIGHT, SETTLED_FROM),
 )
 
+BACKCHANNEL_WORDS = 3
 _PLAUSIBLE_SHARE = 0.5  # Of the best candidate's probability: below it a neighbour is not even suggested.
 
 
@@ -34,6 +35,7 @@ def refine(
     """`llm` is called at most once, and only for a window that `cache_folder` does not hold."""
     load = cache(llm) if llm else None
     turns = identification.turns
+    phantoms = _phantom_voices(turns)
     decisions: dict[int, Decision] = {}
     for index, turn in enumerate(turns):
         if not turn.near_tie:
@@ -43,11 +45,12 @@ def refine(
         if load and len(acoustics) > 1 and window.is_informative:
             likelihoods = log_likelihoods(window, acoustics, load, cache_folder)
             probabilities = combine(acoustics, likelihoods, {voice: window.changes(voice) for voice in acoustics})
-            voice = max(probabilities, key=lambda candidate: (probabilities[candidate], candidate == turn.voice))
-            settled = probabilities[voice] >= SETTLED_FROM
+            voice = _likeliest(turn, probabilities, phantoms)
+            settled = probabilities[voice] >= SETTLED_FROM and voice not in phantoms
         else:
             probabilities = softmax(acoustics)
-            voice, settled = _nearest_neighbour(turns, index, probabilities), False
+            voice = _nearest_neighbour(turns, index, probabilities) or _likeliest(turn, probabilities, phantoms)
+            settled = False
         rounded = {candidate: round(probability, 4) for candidate, probability in probabilities.items()}
         decisions[index] = Decision(
             turn.first_word, turn.end_word, turn.voice, voice, settled, window.dialogue().strip(), rounded
@@ -72,8 +75,19 @@ def log_likelihoods(
     return {voice: score(window.passages(voice)) for voice in sorted(voices, key=window.dialogue)}
 
 
-def _nearest_neighbour(turns: Sequence[Turn], index: int, probabilities: dict[str, float]) -> str:
-    """The voice of the closer adjacent reliable turn that the acoustics allow, or else the acoustic guess."""
+def _phantom_voices(turns: Sequence[Turn]) -> set[str]:
+    """Voices made only of doubtful backchannels. Diarizers invent them."""
+    real = {turn.voice for turn in turns if not turn.near_tie or turn.end_word - turn.first_word > BACKCHANNEL_WORDS}
+    return {turn.voice for turn in turns} - real
+
+
+def _likeliest(turn: Turn, probabilities: dict[str, float], phantoms: set[str]) -> str:
+    """A phantom gives up its turn but not its probability, so that a real, brief speaker gets no other's name."""
+    return max(probabilities, key=lambda voice: (voice not in phantoms, probabilities[voice], voice == turn.voice))
+
+
+def _nearest_neighbour(turns: Sequence[Turn], index: int, probabilities: dict[str, float]) -> str | None:
+    """The voice of the closer adjacent reliable turn, among those that the acoustics allow."""
     turn = turns[index]
     least = _PLAUSIBLE_SHARE * max(probabilities.values())
     neighbours = [
@@ -81,9 +95,8 @@ def _nearest_neighbour(turns: Sequence[Turn], index: int, probabilities: dict[st
         for other in turns[max(0, index - 1) : index + 2]
         if not other.near_tie and probabilities.get(other.voice, 0.0) >= least
     ]
-    return min(
-        neighbours, key=lambda other: max(other.start_s - turn.end_s, turn.start_s - other.end_s), default=turn
-    ).voice
+    neighbours.sort(key=lambda other: max(other.start_s - turn.end_s, turn.start_s - other.end_s))
+    return neighbours[0].voice if neighbours else None
 
 
 def _decided_turns(turns: Sequence[Turn], decisions: dict[int, Decision]) -> tuple[Turn, ...]:
