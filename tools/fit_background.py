@@ -24,6 +24,7 @@ from podfacts.speech.identification.background import (
     Mixture,
     Strangers,
     Whitening,
+    unit,
     without_channel,
 )
 from podfacts.speech.identification.frames import Frames
@@ -31,8 +32,8 @@ from podfacts.speech.identification.profiles import SHORTEST_S
 from podfacts.speech.identification.timeline import STEPS_PER_S
 from podfacts.speech.recording import Floats, Recording
 
-COMPONENTS = 64
-AXES = 100
+COMPONENTS = 128
+AXES = 160
 FOLDS = 4
 # A voice played a tenth faster or slower is, to a GMM, another person.
 STRETCHES = (10, 9, 11)
@@ -52,7 +53,7 @@ def read_person(path: Path) -> list[Floats]:
 def fit(people: Sequence[Sequence[Floats]]) -> Background:
     usable = [person for person in people if len(person[0]) >= SHORTEST_S * STEPS_PER_S]
     clips = [[without_channel(frames) for frames in person] for person in usable]
-    mixture = _fit_mixture(np.concatenate([frames[::2] for person in clips for frames in person]))
+    mixture = _fit_mixture(np.concatenate([frames[::3] for person in clips for frames in person]))
     directions = np.array([[mixture.direction(frames) for frames in person] for person in clips])
     return Background(mixture, _fit_whitening(directions), _fit_strangers(directions))
 
@@ -71,8 +72,10 @@ def _fit_whitening(directions: Floats) -> Whitening:
     """`directions` is (person, speed, dimension)."""
     rows = directions.reshape(-1, directions.shape[-1])
     centre = rows.mean(axis=0)
-    _, spreads, axes = np.linalg.svd(rows - centre, full_matrices=False)
-    return Whitening(centre, axes[:AXES], 1 - spreads[AXES] / spreads[:AXES])
+    centred = rows - centre
+    variances, mixes = np.linalg.eigh(centred @ centred.T)  # There are far fewer rows than dimensions.
+    spreads = np.sqrt(variances[::-1][: AXES + 1])
+    return Whitening(centre, unit(mixes.T[::-1][:AXES] @ centred), 1 - spreads[AXES] / spreads[:AXES])
 
 
 def _fit_strangers(directions: Floats) -> Strangers:
@@ -81,13 +84,17 @@ def _fit_strangers(directions: Floats) -> Strangers:
     pairs = []
     for _ in range(5):
         for held_out in np.array_split(random.permutation(len(directions)), FOLDS):
-            whitened = _fit_whitening(np.delete(directions, held_out, axis=0)).apply(directions[held_out, 0])
-            pairs.append((whitened @ whitened.T)[np.triu_indices(len(held_out), 1)])
-    cosines = np.concatenate(pairs)
-    spread = float(np.sqrt(np.mean(cosines**2)))
-    scores = cosines / spread
+            whitening = _fit_whitening(np.delete(directions, held_out, axis=0))
+            vectors = whitening.normalised(whitening.apply(directions[held_out, 0]))
+            pairs.append((vectors @ vectors.T)[np.triu_indices(len(held_out), 1)])
+    products = np.concatenate(pairs)
+    spread = float(np.sqrt(np.mean(products**2)))
+    scores = products / spread
     start = float(np.quantile(scores, 1 - TAIL_SHARE))
-    return Strangers(spread, start, float((scores[scores > start] - start).mean()))
+    # The most likely shape, where the share of pairs above `peak * start` is TAIL_SHARE ** (peak ** shape).
+    peaks, shapes = scores[scores > start, None] / start, np.linspace(0.5, 2, 151)
+    likelihoods = (np.log(shapes) + shapes * np.log(peaks) + np.log(TAIL_SHARE) * peaks**shapes).sum(axis=0)
+    return Strangers(spread, start, float(shapes[likelihoods.argmax()]))
 
 
 if __name__ == "__main__":

@@ -8,13 +8,17 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..recording import Floats
 
 BACKGROUND_FILE = Path(__file__).with_name("background.npz")
 
+TAIL_SHARE = 0.02
+
 # A voice's mean cepstrum is mostly its microphone, but not wholly.
 _MEAN_REMOVED = 0.8
+_LEAST_COMMONNESS = 0.3  # A voice unlike the whole cohort may be a new kind of recording, not a rare person.
 _RELEVANCE = 4.0  # The frames that a component needs to move halfway to them.
 
 
@@ -76,17 +80,28 @@ class Whitening:
         centred = directions - self.centre
         return unit(centred - (centred @ self.axes.T * self.shrinkage) @ self.axes)
 
+    def normalised(self, whitened: Floats) -> Floats:
+        """Scaled so that a common kind of voice, which many strangers resemble, has to match more closely.
+
+        The length along the axes is in proportion to the spread of the voice's scores against the cohort.
+        """
+        directions = unit(whitened)
+        commonness = np.linalg.norm(directions @ self.axes.T, axis=-1, keepdims=True)
+        return directions / np.sqrt(np.maximum(commonness, _LEAST_COMMONNESS))
+
 
 @dataclass(frozen=True)
 class Strangers:
-    """The cosines between clips of different people, with an exponential tail from peaks over a threshold."""
+    """The scores between clips of different people, with an extreme-value (Weibull-type) fit to the highest."""
 
-    spread: float  # Their standard deviation, which is the unit of the other two.
+    spread: float  # Their standard deviation, which is the unit of all scores.
     tail_start: float  # Exceeded by `TAIL_SHARE` of pairs.
-    tail_scale: float
+    tail_shape: float
 
-
-TAIL_SHARE = 0.02
+    def evidence(self, scores: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Minus the natural log of the share of pairs that score higher."""
+        body = np.interp(scores, [-2, 0, 1, self.tail_start], -np.log([1, 0.5, 0.16, TAIL_SHARE]))
+        return body * (scores / self.tail_start).clip(1) ** self.tail_shape
 
 
 @dataclass(frozen=True)

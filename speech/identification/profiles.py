@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from ...core.records.base import Record
 from ..recording import Floats
-from .background import TAIL_SHARE, Background, unit, without_channel
+from .background import Background, unit, without_channel
 from .timeline import STEPS_PER_S, Mask
 
 SHORTEST_S = 4
 _CLIP_S = 10
 _MOST_CLIPS = 16
 # Averaging clips removes noise from strangers too: their cosines spread as each side's clips to this power.
-_SPREAD_GROWTH = 0.12
+_SPREAD_GROWTH = 0.06
 
 # Cosines between strangers' voiceprints. No cohort can ship for a model that the user chooses, so these are
 # typical of speaker embeddings, and `Profile.kinship` raises the centre where a model or a studio needs it.
@@ -90,7 +90,7 @@ class Gallery:
     """Profiles in numbered places, to compare one with all at once."""
 
     def __init__(self, places: int, background: Background) -> None:
-        self._strangers = background.strangers
+        self._whitening, self._strangers = background.whitening, background.strangers
         self._gmms = np.zeros((places, len(background.whitening.centre)), np.float32)
         self._voiceprints: dict[str, Floats] = {}
         self._kinship = np.zeros((places, 2))
@@ -105,7 +105,7 @@ class Gallery:
 
     def put(self, place: int, profile: Profile) -> None:
         self._size = max(self._size, place + 1)
-        self._gmms[place], self._kinship[place] = _scaled_gmm(profile), profile.kinship
+        self._gmms[place], self._kinship[place] = self._scaled_gmm(profile), profile.kinship
         for model, stored in profile.voiceprints.items():
             vector = unit(_vector(stored))
             if model not in self._voiceprints:
@@ -115,7 +115,7 @@ class Gallery:
     def scores(self, profile: Profile) -> NDArray[np.float64]:
         """(place, 2) standard deviations above strangers, by GMM and by voiceprint; NaN without voiceprints."""
         scores = np.full((self._size, 2), np.nan)
-        scores[:, 0] = self._gmms[: self._size] @ _scaled_gmm(profile) / self._strangers.spread
+        scores[:, 0] = self._gmms[: self._size] @ self._scaled_gmm(profile) / self._strangers.spread
         for model in sorted(profile.voiceprints.keys() & self._voiceprints.keys()):
             cosines = self._voiceprints[model][: self._size] @ unit(_vector(profile.voiceprints[model]))
             filled = cosines != 0
@@ -126,13 +126,10 @@ class Gallery:
         by_gmm, by_voiceprint = self.scores(profile).T
         spread = np.sqrt(1 + _VOICEPRINT_WEIGHT**2 + 2 * _VOICEPRINT_WEIGHT * _CORRELATION)
         score = np.where(np.isnan(by_voiceprint), by_gmm, (by_gmm + _VOICEPRINT_WEIGHT * by_voiceprint) / spread)
-        start, scale = self._strangers.tail_start, self._strangers.tail_scale
-        body = np.interp(score, [-2, 0, 1, start], -np.log([1, 0.5, 0.16, TAIL_SHARE]))
-        return Matches(body + (score - start).clip(0) / scale, np.fmin(by_gmm, by_voiceprint) >= _DISSENT)
+        return Matches(self._strangers.evidence(score), np.fmin(by_gmm, by_voiceprint) >= _DISSENT)
 
-
-def _scaled_gmm(profile: Profile) -> Floats:
-    return unit(_vector(profile.gmm)) / min(profile.clips, _MOST_CLIPS) ** _SPREAD_GROWTH
+    def _scaled_gmm(self, profile: Profile) -> Floats:
+        return self._whitening.normalised(_vector(profile.gmm)) / min(profile.clips, _MOST_CLIPS) ** _SPREAD_GROWTH
 
 
 def _vector(stored: bytes) -> Floats:
