@@ -1,0 +1,26 @@
+"""Telling speech from the singing and jingles that a speech detector lets through."""
+
+from ...core.records.base import Span
+from ..activity import STEP_S
+from ..features import FRAMES_PER_S
+from ..recording import Recording
+
+_SURE_PROBABILITY = 0.7
+_STEADY_LOUDNESS = 9.0  # Standard deviation of the first MFCC, about 5.6 dB. Syllables swing further.
+
+
+def spoken_spans(recording: Recording) -> list[Span]:
+    """The detected speech, without stretches that the detector doubts and that are as steady as music."""
+    return [span for span in recording.speech if not _is_music(recording, span)]
+
+
+def frames_of(span: Span) -> slice:
+    return slice(round(span.start_s * FRAMES_PER_S), round(span.end_s * FRAMES_PER_S))
+
+
+def _is_music(recording: Recording, span: Span) -> bool:
+    loudness = recording.mfcc[frames_of(span), 0]
+    probabilities = recording.speech_probabilities[round(span.start_s / STEP_S) : round(span.end_s / STEP_S)]
+    if not len(loudness) or not len(probabilities):
+        return True
+    return bool(probabilities.mean() < _SURE_PROBABILITY and loudness.std() < _STEADY_LOUDNESS)

@@ -1,0 +1,71 @@
+"""Consecutive stretches of speech in the voice space, and the best path of voices through them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..recording import Floats
+from .labels import Ints
+
+_FOLDS = 8
+_PRIOR_FRAMES = 30  # Draws the model of a voice with little speech towards the episode's average.
+_CHANGE_COST_IN_PAUSE = 4.0
+_CHANGE_COST_IN_SPEECH = 12.0
+
+
+def sum_by(groups: Ints, values: np.ndarray, group_count: int | None = None) -> np.ndarray:
+    """(group, ...) the sum of each group's rows."""
+    from scipy.sparse import csr_array
+
+    shape = (group_count or groups.max() + 1, len(groups))
+    return csr_array((np.ones(len(groups), values.dtype), (groups, np.arange(len(groups)))), shape) @ values
+
+
+def renumbered(voices: Ints) -> Ints:
+    return np.unique(voices, return_inverse=True)[1]
+
+
+@dataclass(frozen=True)
+class Stretches:
+    frames: Floats  # (stretch,)
+    sums: Floats  # (stretch, dimension)
+    after_pause: np.ndarray  # (stretch,)
+    pieces: Ints  # (stretch,) which piece, of about a second and a half, each lies in
+
+    def joined(self) -> "Stretches":
+        """One stretch for each piece."""
+        pieces, firsts = np.unique(self.pieces, return_index=True)
+        frames, sums = sum_by(self.pieces, self.frames), sum_by(self.pieces, self.sums)
+        return Stretches(frames, sums, self.after_pause[firsts], pieces)
+
+    def scores(self, voices: Ints) -> Floats:
+        """(stretch, voice) log-likelihoods under the voices' means.
+
+        Each mean leaves out the stretch's own fold, or a wrong label would vouch for itself.
+        """
+        voice_count, folds = voices.max() + 1, self.pieces % _FOLDS
+        groups = folds * voice_count + voices
+        frames = sum_by(groups, self.frames, _FOLDS * voice_count).reshape(_FOLDS, voice_count, 1)
+        sums = sum_by(groups, self.sums, _FOLDS * voice_count).reshape(_FOLDS, voice_count, -1)
+        scores = np.empty((len(voices), voice_count), np.float32)
+        for fold, means in enumerate((sums.sum(axis=0) - sums) / (frames.sum(axis=0) - frames + _PRIOR_FRAMES)):
+            inside = folds == fold
+            scores[inside] = self.sums[inside] @ means.T - 0.5 * self.frames[inside, None] * (means**2).sum(axis=1)
+        return scores
+
+    def best_path(self, scores: Floats) -> Ints:
+        return best_path(scores, np.where(self.after_pause, _CHANGE_COST_IN_PAUSE, _CHANGE_COST_IN_SPEECH))
+
+
+def best_path(scores: Floats, change_costs: np.ndarray) -> Ints:
+    """Viterbi: the column of each row that maximises the scores, less `change_costs[row]` for changing into a row."""
+    totals = scores.astype(float)
+    for row in range(1, len(totals)):
+        before = totals[row - 1]
+        totals[row] += np.maximum(before, before.max() - change_costs[row])
+    stays = totals[:-1] >= (totals[:-1].max(axis=1) - change_costs[1:])[:, None]
+    path = totals.argmax(axis=1)
+    for row in range(len(path) - 2, -1, -1):
+        if stays[row, path[row + 1]]:
+            path[row] = path[row + 1]
+    return path
