@@ -20,7 +20,7 @@ from .mentions import with_mentions
 from .recognizers import Name, Recognizer
 from .relations import find_relations
 from .selection import in_own_voice, is_assertion, is_quotable, is_worth_keeping, kind_of, tidied
-from .sentences import Sentence, split_clauses, split_sentences
+from .sentences import Sentence, free_clauses, split_sentences
 from .tokens import Tokens, written
 
 log = logging.getLogger(__name__)
@@ -30,6 +30,7 @@ FACTS_VERSION = digest(_CODE_VERSION, references.PROMPT)
 
 _GRAMMARS = {"en": ENGLISH, "de": GERMAN}
 _WORDS_PER_QUESTION = 50  # Bounds what a passage may ask of the LLM.
+_CONTEXT_TOKENS = 50
 _WORDS_PER_PROGRESS_LINE = 4000
 
 
@@ -110,51 +111,54 @@ class _Passage:
     def facts(self, sentences: Sequence[Sentence]) -> Iterator[Fact]:
         previous: Tokens = ()
         for sentence, own_voice in zip(sentences, in_own_voice(sentences, self.grammar), strict=True):
-            if own_voice:
-                yield from self._sentence_facts(sentence, previous)
-            previous = tidied(sentence.tokens, self.grammar)
+            kept = list(self._kept(sentence, previous)) if own_voice else []
+            yield from (self._fact(quote, resolved) for quote, resolved in kept)
+            # A pronoun that was resolved here can be resolved again in the next sentence.
+            whole = kept and kept[0][0] == sentence.tokens
+            previous = kept[0][1] if whole else tidied(sentence.tokens, self.grammar)
 
-    def _sentence_facts(self, sentence: Sentence, previous: Tokens) -> Iterator[Fact]:
-        """The whole sentence if it will do, else those of its clauses that do."""
-        if not (sentence.headless or sentence.unfinished) and (fact := self._fact(sentence.tokens, previous)):
-            yield fact
+    def _kept(self, sentence: Sentence, previous: Tokens) -> Iterator[tuple[Tokens, Tokens]]:
+        """The whole sentence if it will do, else those of its clauses that do: as spoken, and standing alone."""
+        tokens = sentence.tokens
+        if not (sentence.headless or sentence.unfinished) and (resolved := self._standing_alone(tokens, previous)):
+            yield tokens, resolved
             return
-        for clause in split_clauses(sentence, self.grammar):
-            opens_sentence = clause[0] == sentence.tokens[0]
-            if len(clause) < len(sentence.tokens) and (fact := self._fact(clause, previous if opens_sentence else ())):
-                yield fact
+        for start, end in free_clauses(sentence, self.grammar):
+            context = tidied(tokens[max(0, start - _CONTEXT_TOKENS) : start], self.grammar) if start else previous
+            if end - start < len(tokens) and (resolved := self._standing_alone(tokens[start:end], context)):
+                yield tokens[start:end], resolved
 
-    def _fact(self, quote: Tokens, previous: Tokens) -> Fact | None:
-        spoken = tidied(quote, self.grammar)
-        if not is_assertion(spoken, self.grammar) or not (resolved := self._resolved(spoken, previous)):
+    def _standing_alone(self, quote: Tokens, previous: Tokens) -> Tokens | None:
+        tokens = tidied(quote, self.grammar)
+        if not is_assertion(tokens, self.grammar):
             return None
-        statement = self.grammar.third_person(resolved) or resolved
-        text = written(statement)
-        if statement[0].text.islower():
-            text = text[0].upper() + text[1:]
-        return Fact(
-            quote[0].word,
-            quote[-1].end_word,
-            f"{text}.",
-            kind_of(resolved, self.grammar),
-            find_relations(statement, self.grammar),
-        )
-
-    def _resolved(self, tokens: Tokens, previous: Tokens) -> Tokens | None:
-        """`tokens` in a form that stands alone and is worth keeping, if they have one."""
         loose = references.loose_references(tokens, self.grammar)
         if not loose:
-            return tokens if is_worth_keeping(tokens, self.grammar) else None
+            return tokens if self._is_worthwhile(tokens) else None
         index, referent = loose[0]
         rewrites = {
             phrase: rewrite
             for phrase in references.candidates(previous, referent, self.grammar)
-            if (rewrite := references.substituted(tokens, index, phrase))
+            if (rewrite := self.grammar.substituted(tokens, index, phrase))
             and not references.loose_references(rewrite, self.grammar)
-            and is_worth_keeping(rewrite, self.grammar)
+            and self._is_worthwhile(rewrite)
         }
         if not rewrites or not self.questions_left:
             return None
         self.questions_left -= 1
         chosen = references.named_by(self.models.ask(references.question(previous, tokens, index)), list(rewrites))
         return rewrites[chosen] if chosen else None
+
+    def _is_worthwhile(self, tokens: Tokens) -> bool:
+        return is_worth_keeping(tokens, self.grammar) or bool(find_relations(self._reworded(tokens), self.grammar))
+
+    def _reworded(self, tokens: Tokens) -> Tokens:
+        return self.grammar.third_person(tokens) or tokens
+
+    def _fact(self, quote: Tokens, resolved: Tokens) -> Fact:
+        statement = self._reworded(resolved)
+        text = written(statement).removesuffix(".")
+        if statement[0].text.islower():
+            text = text[0].upper() + text[1:]
+        kind, relations = kind_of(resolved, self.grammar), find_relations(statement, self.grammar)
+        return Fact(quote[0].word, quote[-1].end_word, f"{text}.", kind, relations)

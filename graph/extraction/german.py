@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...core.records.facts import SPEAKER
 from .grammar import Grammar, Referent
-from .tokens import NOUNS, Pos, Token, Tokens, at, phrases, plain, words
+from .tokens import NOUNS, VERBS, Pos, Token, Tokens, at, phrases, plain, words
 
 _TAGS = {
     Pos.NOUN: "NN NNA NNI",
@@ -24,8 +24,8 @@ _TAGS = {
 _POINTERS = phrases(r"""
     du|dich|dir|dein\w*|ihr|euch|euer|eure\w*|uns|unser\w*|ihm|ihn|ihnen|ihre\w*|seine\w*|hier|dort|dann|damals
     dies\w*(?! (?:jahr|woche|monat))|jene\w*|solche\w*|andere\w*|beide\w*|de[rmns]selben?|das ganze|deswegen|deshalb
+    so ein\w*|so ?et?was|sowas|(?:erst|zweit|letzt)ere\w*
 """)
-_EMPTY_ES = words("geben gehen handeln")
 _IRREGULAR = {"bin": "ist", "habe": "hat", "hab": "hat", "werde": "wird", "werd": "wird", "tue": "tut", "tu": "tut"}
 _STRONG_STEMS = dict(
     pair.split(":")
@@ -61,11 +61,12 @@ def _referent(tokens: Tokens, index: int) -> Referent | None:
             return "person"
         case "sie":
             singular = after.pos is Pos.FINITE_VERB and not after.lower.endswith(("n", "sind"))
-            return "person" if singular else "plural"
+            return "person" if singular else "other"
         case "es" | "'s":
-            points = not any(other.lemma in _EMPTY_ES for other in tokens)
+            points = not any(other.lower in {"gibt", "gab"} for other in tokens)
         case "wir":
-            points = not any(other.mention for other in tokens) or not any(other.tag == "VV(PP)" for other in tokens)
+            tags = [other.tag for other in tokens if other.pos in VERBS]
+            points = tags != ["VA(FIN)", "VV(PP)"] or not any(other.mention for other in tokens)
         case "da":
             points = token.pos is not Pos.SUBORDINATOR
         case "der" | "die" | "das" | "den" | "dem" if token.tag == "ART":
@@ -130,7 +131,7 @@ GERMAN = Grammar(
     tagger_model="morphmodel_ger.pgz",
     parts_of_speech={tag: pos for pos, tags in _TAGS.items() for tag in tags.split()},
     openers=phrases(
-        r"(?:und|aber|also|ja|naja|na ja|ähm?|okay|ok|denn)(?: [,-])?|(?:genau|nein|nee|gut|so|ich meine) ,"
+        r"(?:und|aber|also|ja|naja|na ja|ähm?|okay|ok|denn|ich meine)(?: [,-])?|(?:genau|nein|nee|gut|so) ,"
     ),
     fillers=phrases(r"ähm?(?: ,)?"),
     joiners=words("und"),
@@ -148,8 +149,11 @@ GERMAN = Grammar(
         (?:sagte?n?|gesagt|sagen|meinte?n?|gefragt)(?: \w+)? (?:, )?(?:ich|wir|mein\w*|hey|okay|ja|nein)|zitat
         angenommen|stell\w* (?:dir|euch|sie sich) (?:mal )?vor|nehmen wir (?:mal )?an|nach dem motto
     """),
+    reports=phrases(r"(?:kritiker|leute|manche|viele|er|sie|die) (?:sag|behaupt|argumentier|mein)\w+|laut|zufolge"),
+    retractions=phrases(r"(?:nur )?(?:spaß|scherz|quatsch)|stimmt (?:\w+ ){0,2}nicht|(?:ist|war) (?:\w+ )?falsch"),
+    conditions=phrases("wenn|falls|ob|sofern|solange|sobald|vorausgesetzt"),
     scopes=phrases(r"""
-        wenn|falls|ob|sofern|solange|sobald|vielleicht|wahrscheinlich|vermutlich|möglicherweise|eventuell|wohl
+        vielleicht|wahrscheinlich|vermutlich|möglicherweise|eventuell|wohl
         glaub\w*|denk\w*|dachte\w*|finde|meint\w*|hoff\w+|vermut\w+|sag\w+|gesagt|behaupt\w+|laut|zufolge|gehört
         angeblich|anscheinend|scheinbar|schein\w+|gerücht\w*|soll\w*|sei|seien|wäre\w*|hätte\w*|würde\w*|könnte\w*
         vernehmen|bestreit\w+|falsch|stimmt|meinung|idee
@@ -167,20 +171,23 @@ GERMAN = Grammar(
             "opinion",
             phrases(r"""
                 (?:glaube?|denke|finde?|halte|hoffe|vermute|mag|liebe) ich|meiner meinung|meines erachtens
-                ich (?:glaube?|denke|finde?|halte|hoffe|vermute|mag|liebe)|sollte\w*|leider|super
+                ich (?:glaube?|denke|finde?|halte|hoffe|vermute|mag|liebe)|sollte\w*|müsste\w*|leider|super
                 (?:gut|schlecht|toll|cool|spannend|interessant|wichtig|schön|furchtbar|schlimm)(?:e[mnrs]?)?
             """),
         ),
     ),
     first_person=words("ich mich mir mein meine meinem meinen meiner meines wir"),
     definite_articles=words("der die das den dem des"),
+    unique_nouns=words("welt internet netz erde sonne zukunft vergangenheit regierung wirtschaft staat"),
     vague_nouns=words("""
         ding sache zeug art weise zeit leute mensch punkt teil fall idee sinn beispiel grund problem frage antwort
         seite stelle ende anfang tag moment thema geschichte situation bereich prinzip mal bisschen menge richtung
         möglichkeit ziel ergebnis lösung unterschied schritt endeffekt form name wort rest ganze
     """),
+    retagged=lambda tokens: tokens,
     is_statement=_is_statement,
     referent=_referent,
+    substituted=lambda tokens, index, name: (*tokens[:index], *name, *tokens[index + 1 :]),
     third_person=_third_person,
     relation_patterns={
         "works_at": (r"<S> arbeitete? ~(?:bei|für) <O>", r"<S> hat ~(?:bei|für) <O> gearbeitet"),

@@ -12,6 +12,7 @@ from .tokens import Pos, Tokens, at, written
 _CONFIDENCE = 0.7
 _FOREIGN_CONFIDENCE = 0.95
 _LONGEST_NAME_TOKENS = 8
+_FUNCTION_WORDS = {Pos.DETERMINER, Pos.PRONOUN, Pos.PREPOSITION, Pos.CONJUNCTION, Pos.SUBORDINATOR}
 
 
 def with_mentions(sentence: Sentence, names: Sequence[Name], knows_language: bool) -> Sentence:
@@ -31,7 +32,7 @@ def with_mentions(sentence: Sentence, names: Sequence[Name], knows_language: boo
             continue
         if knows_language or _is_name_in_any_language(found, name, start):
             mention = Mention(written(found), name.kind, found[0].word, found[-1].end_word)
-            tokens[start:end] = [replace(token, mention=mention) for token in found]
+            tokens[start:end] = [replace(token, mention=mention, pos=Pos.NAME, tag="") for token in found]
     return replace(sentence, tokens=tuple(tokens))
 
 
@@ -43,6 +44,7 @@ def _is_name(tokens: Tokens, name: Name) -> bool:
         and len(text) > 1
         and text[0].isalnum()
         and not text.islower()
+        and (text.isupper() or any(token.pos not in _FUNCTION_WORDS for token in tokens))
     )
 
 

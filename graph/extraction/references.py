@@ -11,9 +11,7 @@ from .tokens import NOUNS, Pos, Token, Tokens, at, word_count, written
 MAX_ANSWER_TOKENS = 12
 _LONGEST_CONTEXT_WORDS = 45
 _LONGEST_SUBJECT_TOKENS = 7
-_SUBJECT_PRONOUNS = {"he", "she", "it", "they", "er", "sie"}
-_POSSESSIVES = {"his", "her", "its", "their"}
-_CONTRACTIONS = {"'re": "are", "'ve": "have", "'ll": "will"}
+_REFERENTS = {"person": {"person"}, "organisation": {"thing", "plural"}}
 
 _INSTRUCTION = "Say what the word in brackets stands for. Copy the words from the text. If there are none, say: nothing"
 _EXAMPLES = (
@@ -36,12 +34,12 @@ PROMPT: tuple[Message, ...] = (
 
 def loose_references(tokens: Tokens, grammar: Grammar) -> list[tuple[int, Referent]]:
     """The position and kind of each word that nothing earlier in `tokens` explains."""
-    loose: list[tuple[int, Referent]] = []
-    for index in range(len(tokens)):
-        referent = grammar.referent(tokens, index)
-        if referent and not any(_agrees(phrase, referent) for phrase in _prominent(tokens[:index], grammar)):
-            loose.append((index, referent))
-    return loose
+    pointers = ((index, grammar.referent(tokens, index)) for index in range(len(tokens)))
+    return [
+        (index, referent)
+        for index, referent in pointers
+        if referent and not _is_explained(tokens, index, referent, grammar)
+    ]
 
 
 def candidates(previous: Tokens, referent: Referent, grammar: Grammar) -> list[Tokens]:
@@ -53,27 +51,6 @@ def candidates(previous: Tokens, referent: Referent, grammar: Grammar) -> list[T
         return []
     found = [phrase for phrase in _prominent(previous, grammar) if _agrees(phrase, referent)]
     return [] if referent == "person" and len({written(phrase) for phrase in found}) > 1 else found
-
-
-def substituted(tokens: Tokens, index: int, phrase: Tokens) -> Tokens | None:
-    """`tokens` with `phrase` for the pronoun at `index`, or None where that would not be grammatical."""
-    pronoun, after, rest = tokens[index], at(tokens, index + 1), tokens[index + 1 :]
-    first = phrase[0]
-    keeps_capital = first.mention or first.pos is Pos.NAME or first.tag == "NN" or index == 0
-    inserted = (replace(first, spaced=True, text=first.text if keeps_capital else first.lower), *phrase[1:])
-    if pronoun.lower in _POSSESSIVES and pronoun.pos is Pos.DETERMINER:
-        ending = "'" if phrase[-1].tag == "NN2" and phrase[-1].lower.endswith("s") else "'s"
-        return (*tokens[:index], *inserted, replace(pronoun, text=ending, spaced=False), *rest)
-    if pronoun.lower not in _SUBJECT_PRONOUNS or after.lower == "'d":
-        return None
-    if after.lower == "'s":
-        following = next((token for token in rest[1:] if token.pos is not Pos.ADVERB), after)
-        if following.tag in {"VVN", "VVD"} and following.lower not in {"got", "called", "based"}:
-            return None  # "It's changed" may be "is" or "has".
-        rest = (replace(after, text="has" if following.lower in {"been", "got"} else "is", spaced=True), *rest[1:])
-    elif after.lower in _CONTRACTIONS:
-        rest = (replace(after, text=_CONTRACTIONS[after.lower], spaced=True), *rest[1:])
-    return (*tokens[:index], *inserted, *rest)
 
 
 def question(previous: Tokens, tokens: Tokens, index: int) -> str:
@@ -88,6 +65,16 @@ def named_by(answer: str, phrases: Sequence[Tokens]) -> Tokens | None:
 
 def _bare(text: str) -> list[str]:
     return [word for word in re.findall(r"\w+", text.lower()) if word not in {"the", "a", "an"}]
+
+
+def _is_explained(tokens: Tokens, index: int, referent: Referent, grammar: Grammar) -> bool:
+    before = tokens[:index]
+    if not any(token.pos is Pos.FINITE_VERB for token in before) and tokens[index].pos is not Pos.DETERMINER:
+        return False  # In "At Google it is hard", "it" is not Google.
+    plural_nouns = any(token.tag == "NN2" and token.lemma not in grammar.vague_nouns for token in before)
+    return (referent == "plural" and plural_nouns) or any(
+        _agrees(phrase, referent) for phrase in _prominent(before, grammar)
+    )
 
 
 def _prominent(tokens: Tokens, grammar: Grammar) -> list[Tokens]:
@@ -123,5 +110,5 @@ def _head(phrase: Tokens) -> Token:
 def _agrees(phrase: Tokens, referent: Referent) -> bool:
     head = _head(phrase)
     if head.mention:
-        return referent == ("person" if head.mention.kind == "person" else "thing")
+        return referent in _REFERENTS.get(head.mention.kind, {"thing"})
     return referent == ("plural" if head.tag == "NN2" else "thing")

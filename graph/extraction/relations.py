@@ -18,19 +18,18 @@ class _Predicate:
 
 _PERSON = frozenset[EntityKind]({"person"})
 _PLACE = frozenset[EntityKind]({"place"})
-_ORGANISATION = frozenset[EntityKind]({"organisation"})
 # Recognizers often take a product for its maker, or cannot say what kind of thing a name is.
 _THING = frozenset[EntityKind]({"organisation", "product", "work", "topic"})
 
 _PREDICATES = {
-    "works_at": _Predicate("The person works or worked for the organisation.", _PERSON, _ORGANISATION),
-    "leads": _Predicate("The person leads or led the organisation.", _PERSON, _ORGANISATION),
+    "works_at": _Predicate("The person works or worked for the organisation.", _PERSON, _THING),
+    "leads": _Predicate("The person leads or led the organisation.", _PERSON, _THING),
     "founded": _Predicate("The subject founded the object, alone or with others.", _PERSON | _THING, _THING),
     "created": _Predicate("The subject built, wrote or invented the object.", _PERSON | _THING, _THING | _PLACE),
     "released": _Predicate("The subject announced, launched or published the object.", _PERSON | _THING, _THING),
     "acquired": _Predicate("The subject bought the object.", _PERSON | _THING, _THING),
     "uses": _Predicate("The subject uses or used the object, or is built on it.", _PERSON | _THING, _THING),
-    "studied_at": _Predicate("The person studied at the institution.", _PERSON, _ORGANISATION | _PLACE),
+    "studied_at": _Predicate("The person studied at the institution.", _PERSON, _THING | _PLACE),
     "lives_in": _Predicate("The person lives or lived in the place, or comes from it.", _PERSON, _PLACE),
     "located_in": _Predicate("The organisation or place is or was in the place.", _THING | _PLACE, _PLACE),
     "won": _Predicate("The subject won the prize or contest.", _PERSON | _THING | _PLACE, _THING),
@@ -47,7 +46,7 @@ _ARTICLE = r"(?:(?:the|der|die|das|den|dem) )?"
 def find_relations(tokens: Tokens, grammar: Grammar) -> tuple[Relation, ...]:
     """Nothing from a statement that is anywhere negated, hedged, conditional or reported."""
     unnamed = plain([token for token in tokens if not token.mention])
-    if grammar.doubts.search(unnamed) or grammar.scopes.search(unnamed):
+    if any(cues.search(unnamed) for cues in (grammar.doubts, grammar.conditions, grammar.scopes, grammar.reports)):
         return ()
     text, entities = _with_slots(tokens)
     found: list[Relation] = []

@@ -1,14 +1,14 @@
 """Which sentences are worth keeping as facts, judged by rules alone."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from ...core.records.facts import FactKind
 from .grammar import Grammar
 from .sentences import Sentence
-from .tokens import NOUNS, VERBS, Pos, Token, Tokens, at, plain, word_count, written
+from .tokens import NOUNS, VERBS, Pos, Tokens, at, main_verb, plain, word_count, written
 
 _FEWEST_WORDS, _MOST_WORDS = 4, 36
 _SPONSOR_READ_WORDS = 180
@@ -19,25 +19,28 @@ _BROKEN = re.compile(r"[?¿？؟\[\]{}…]|\.\.|--")
 _WORTH = 3
 
 
-def in_own_voice(sentences: Iterable[Sentence], grammar: Grammar) -> Iterator[bool]:
-    """False for each sentence that may go on with a quotation, a made-up example or a sponsor read."""
+def in_own_voice(sentences: Sequence[Sentence], grammar: Grammar) -> Iterator[bool]:
+    """False for each sentence that is taken back, or may go on with a quotation, an example or a sponsor read."""
     muted_until = quoted_until = -1
-    for sentence in sentences:
+    for sentence, following in zip_longest(sentences, sentences[1:]):
         first_word, end_word, text = sentence.tokens[0].word, sentence.tokens[-1].end_word, plain(sentence.tokens)
         if grammar.sponsor_cues.search(text):
             muted_until = end_word + _SPONSOR_READ_WORDS
         quoted = first_word < quoted_until
-        yield first_word >= muted_until and not quoted
+        retracted = following and grammar.retractions.search(plain(following.tokens[:10]))
+        yield first_word >= muted_until and not quoted and not retracted
         marks = sum(token.text in _QUOTATION_MARKS for token in sentence.tokens)
         if marks % 2:
             quoted_until = -1 if quoted else end_word + _LONGEST_QUOTATION_WORDS
         elif not marks and grammar.other_voices.search(text):
             muted_until = max(muted_until, end_word + _OTHER_VOICE_WORDS)
+        elif grammar.reports.search(text):
+            muted_until = max(muted_until, end_word + 1)
 
 
 def tidied(tokens: Tokens, grammar: Grammar) -> Tokens:
     """Without "So, yeah," at the start, "um" in the middle and punctuation at the end."""
-    while (opener := grammar.openers.match(plain(tokens[:4]))) and not tokens[0].mention:
+    while (opener := grammar.openers.match(plain(tokens[:5]))) and not tokens[0].mention:
         tokens = tokens[len(opener[0].split()) :]
     while tokens and re.fullmatch(r"[.,;:!…–-]+", tokens[-1].text):
         tokens = tokens[:-1]
@@ -70,22 +73,24 @@ def is_assertion(tokens: Tokens, grammar: Grammar) -> bool:
 
 def is_worth_keeping(tokens: Tokens, grammar: Grammar) -> bool:
     """Says enough about things that a reader can identify without the talk around it."""
-    names = {token.mention or index for index, token in enumerate(tokens) if is_name(tokens, index)}
-    nouns = {token.lemma for token in tokens if token.pos is Pos.NOUN and not token.mention}
+    verb = main_verb(tokens) or 0
+    names = [index for index in range(len(tokens)) if _starts_known_name(tokens, index)]
+    nouns = {token.lemma for token in tokens if token.pos is Pos.NOUN}
     specific = nouns - grammar.vague_nouns
     unexplained = [index for index in range(len(tokens)) if _is_unexplained(tokens, index, grammar)]
-    verb = next((index for index, token in enumerate(tokens) if token.pos is Pos.FINITE_VERB), 0)
-    if not names and any(index < verb for index in unexplained):
+    if _is_introduction(tokens, verb) or any(index < verb for index in unexplained):
         return False
-    if _is_introduction(tokens, verb):
-        return False
+    # What is said of a name or of a whole class lasts longer than what is said of "something".
+    has_topic = any(index < verb for index in names) or any(token.lemma in specific for token in tokens[:verb])
     score = (
-        min(len(names), 2) * 3
+        2 * min(len(names), 2)
         + min(len(specific), 4)
+        + has_topic
         + any(token.pos is Pos.NUMBER for token in tokens)
+        + bool(names and kind_of(tokens, grammar) in {"opinion", "recommendation"})
         - len(unexplained)
-        - len(nouns & grammar.vague_nouns)
-        - word_count(tokens) // 14
+        - len(nouns & grammar.vague_nouns) / 2
+        - word_count(tokens) // 16
     )
     return score >= _WORTH
 
@@ -109,13 +114,13 @@ def kind_of(tokens: Tokens, grammar: Grammar) -> FactKind:
     return next(cued, "personal experience" if personal else "claim")
 
 
-def is_name(tokens: Tokens, index: int) -> bool:
-    """The recognizer found it, or it starts a run of words that the tagger and their capitals make a name."""
-
-    def looks_like_one(token: Token) -> bool:
-        return token.pos is Pos.NAME and token.text[0].isupper()
-
-    return bool(tokens[index].mention) or (looks_like_one(tokens[index]) and not looks_like_one(at(tokens, index - 1)))
+def _starts_known_name(tokens: Tokens, index: int) -> bool:
+    """A first name alone tells a reader nothing."""
+    before, token, after = at(tokens, index - 1), tokens[index], at(tokens, index + 1)
+    if token.mention:
+        lone = token.mention.kind == "person" and after.mention != token.mention
+        return before.mention != token.mention and not lone
+    return token.pos is Pos.NAME and before.pos is not Pos.NAME and not token.text.islower()
 
 
 def _is_unexplained(tokens: Tokens, index: int, grammar: Grammar) -> bool:
@@ -123,17 +128,20 @@ def _is_unexplained(tokens: Tokens, index: int, grammar: Grammar) -> bool:
     if tokens[index].lower not in grammar.definite_articles or tokens[index].pos is not Pos.DETERMINER:
         return False
     end = index + 1
-    while at(tokens, end).pos in {Pos.ADJECTIVE, Pos.NUMBER, *NOUNS} or at(tokens, end).mention:
+    while at(tokens, end).pos in {Pos.ADJECTIVE, Pos.NUMBER, *NOUNS}:
         end += 1
     phrase, after = tokens[index + 1 : end], at(tokens, end)
-    if any(token.mention or token.pos is Pos.NAME for token in phrase):
+    if any(token.pos is Pos.NAME or token.lemma in grammar.unique_nouns for token in phrase):
         return False
-    return not (
-        after.pos in {Pos.PREPOSITION, Pos.SUBORDINATOR} and any(token.mention for token in tokens[end : end + 4])
-    )
+    qualifiers = tokens[end + 1 : end + 5] if after.pos in {Pos.PREPOSITION, Pos.SUBORDINATOR, Pos.DETERMINER} else ()
+    return not any(token.pos is Pos.NAME or _is_bare_plural(qualifiers, step) for step, token in enumerate(qualifiers))
+
+
+def _is_bare_plural(tokens: Tokens, index: int) -> bool:
+    return tokens[index].tag == "NN2" and all(token.pos in {Pos.ADJECTIVE, Pos.NOUN} for token in tokens[:index])
 
 
 def _is_introduction(tokens: Tokens, verb: int) -> bool:
     """As in "I'm Ada Lovelace", which would become "Ada Lovelace is Ada Lovelace"."""
     after = at(tokens, verb + 1)
-    return tokens[verb].lower in {"'m", "am", "bin", "heiße"} and (after.pos is Pos.NAME or bool(after.mention))
+    return tokens[verb].lower in {"'m", "am", "bin", "heiße"} and after.pos is Pos.NAME

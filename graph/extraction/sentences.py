@@ -11,13 +11,22 @@ from typing import Any
 
 from ...core.records.speech import Transcript
 from .grammar import Grammar
-from .tokens import NOUNS, Pos, Token, Tokens, at, plain
+from .tokens import NOUNS, Pos, Token, Tokens, at, main_verb, plain
 
-_TOKEN = re.compile(r"\w+(?=n['’]t\b)|n['’]t\b|(?<=\w)['’](?:s|m|d|re|ve|ll)\b|\w+(?:(?:[-./&]|(?<=\d)[,:](?=\d)|['’](?=\w{3}))\w+)*[+#]*|\.{2,}|-{2,}|\S")  # fmt: skip
+_TOKEN = re.compile(
+    r"""
+    \w+(?=n['’]t\b) | n['’]t\b | (?<=\w)['’](?:s|m|d|re|ve|ll)\b  # do|n't, I|'m
+    | (?:[A-Z]\.){2,}  # U.K.
+    | \w+ (?: (?:[-./&] | (?<=\d)[,:](?=\d) | ['’](?=\w{3})) \w+ )* [+\#]*  # Node.js, 1,000, O'Neil, C++
+    | \.{2,} | -{2,} | \S
+    """,
+    re.VERBOSE,
+)
 _STOP = re.compile(r"[.!?…。！？؟।][\"'”“’»«)]*$")
 _ABBREVIATION = re.compile(
     r"(?:[^\W\dI]|(?:\w\.)+[^\W\d]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|vs|bzw|ca|Nr|Mio|Mrd|evtl|ggf|sog)\."
 )
+_FRESH_START = re.compile(r" (?:The|My|I|We|It|They|So|And|But|Der|Die|Das|Ich|Wir|Und|Aber)\b")
 _ORDINAL_LANGUAGES = {"de", "da", "no", "fi", "cs", "pl", "hu"}  # They write "5. Oktober".
 _SENTENCE_PAUSE_S = 0.5
 _TAGGED_AT_ONCE = 120
@@ -45,7 +54,7 @@ def split_sentences(transcript: Transcript, first_word: int, end_word: int, gram
     pieces = (tokens[start:end] for start, end in pairwise([0, *starts, len(tokens)]) if start < end)
     return [
         Sentence(
-            _tagged(piece, grammar) if grammar else piece,
+            grammar.retagged(_tagged(piece, grammar)) if grammar else piece,
             headless=_is_mid_sentence(transcript, piece[0].word),
             unfinished=_is_mid_sentence(transcript, piece[-1].word + 1),
         )
@@ -53,51 +62,60 @@ def split_sentences(transcript: Transcript, first_word: int, end_word: int, gram
     ]
 
 
-def split_clauses(sentence: Sentence, grammar: Grammar) -> Iterator[Tokens]:
-    """The main clauses that no condition, report or attitude before them governs. "But" never divides them."""
+def free_clauses(sentence: Sentence, grammar: Grammar) -> Iterator[tuple[int, int]]:
+    """Token ranges of the main clauses that nothing before them governs. "But" never divides two clauses."""
     tokens = sentence.tokens
     starts = [0]
     for index in range(3, len(tokens) - 3):
-        if _starts_clause(tokens, index, grammar) and any(
-            token.pos is Pos.FINITE_VERB for token in tokens[starts[-1] : index]
-        ):
-            starts.append(index)
+        if _starts_clause(tokens, index, grammar):
+            head = tokens[max(starts[-1], index - _SCOPE_TOKENS) : index]
+            # A cut inside "if it rains and I have time" would lose half of the condition.
+            if main_verb(head) is not None and not grammar.conditions.search(plain(head)):
+                starts.append(index)
     for start, end in pairwise([*starts, len(tokens)]):
         damaged = (sentence.headless and start == 0) or (sentence.unfinished and end == len(tokens))
         before = plain(tokens[max(0, start - _SCOPE_TOKENS) : start])
-        if not (damaged or grammar.scopes.search(before) or grammar.other_voices.search(before)):
-            yield tokens[start:end]
+        governed = any(cues.search(before) for cues in (grammar.conditions, grammar.scopes, grammar.other_voices))
+        if not (damaged or governed or grammar.retractions.search(plain(tokens[end : end + 12]))):
+            yield start, end
 
 
 def _starts_clause(tokens: Tokens, index: int, grammar: Grammar) -> bool:
     before, token = tokens[index - 1], tokens[index]
     if token.word == before.word:
         return False
-    if before.text == ";":
-        return True
+    paused = token.pause_s >= _SENTENCE_PAUSE_S
     if token.lower in grammar.joiners:
-        subject = index + 1
-        if before.text != "," and tokens[subject].pos is not Pos.PRONOUN and token.pause_s < _SENTENCE_PAUSE_S:
-            return False
-    elif token.pause_s >= _SENTENCE_PAUSE_S and before.pos in {Pos.NUMBER, Pos.ADVERB, *NOUNS}:
-        subject = index
-    else:
+        return (before.text in {",", ";"} or paused or tokens[index + 1].pos is Pos.PRONOUN) and _has_subject(
+            tokens, index + 1
+        )
+    spliced = before.text == ";" or (before.text == "," and token.pos is Pos.PRONOUN)
+    if not (spliced or (paused and before.pos in {Pos.NUMBER, Pos.ADVERB, Pos.ADJECTIVE, *NOUNS})):
         return False
-    for position in range(subject, subject + 6):
-        if at(tokens, position).pos is Pos.FINITE_VERB:
-            return position > subject
-        if at(tokens, position).pos not in {Pos.ADVERB, *_SUBJECT_STARTS} or at(tokens, position).lower == "that":
+    # What follows may be a hedge on what came before, as in "Go is faster, I would guess".
+    return _has_subject(tokens, index) and not grammar.scopes.search(plain(tokens[index : index + 4]))
+
+
+def _has_subject(tokens: Tokens, start: int) -> bool:
+    for index in range(start, start + 6):
+        if at(tokens, index).pos is Pos.FINITE_VERB:
+            return index > start
+        if at(tokens, index).pos not in {Pos.ADVERB, *_SUBJECT_STARTS}:
             break
     return False
 
 
 def _follows_stop(transcript: Transcript, word: int) -> bool:
     before, text = transcript.words[word - 1].text.strip(), transcript.words[word].text
-    if not _STOP.search(before) or _ABBREVIATION.fullmatch(before):
+    if not _STOP.search(before) or (_ABBREVIATION.fullmatch(before) and not _FRESH_START.match(text)):
         return False
     if before[-1].isascii() and not text[:1].isspace():
         return False
-    if transcript.language in _ORDINAL_LANGUAGES and re.fullmatch(r"\d{1,2}\.", before):
+    if (
+        transcript.language in _ORDINAL_LANGUAGES
+        and re.search(r"(?<!\d)\d{1,2}\.$", before)
+        and not _FRESH_START.match(text)
+    ):
         return False
     return not (before.endswith(("..", "…")) and text.strip()[:1].islower())
 

@@ -57,6 +57,19 @@ def at(tokens: Tokens, index: int) -> Token:
     return tokens[index] if 0 <= index < len(tokens) else _NOTHING
 
 
+def main_verb(tokens: Tokens) -> int | None:
+    """The position of the first finite verb that no subordinate clause claims."""
+    waiting = 0
+    for index, token in enumerate(tokens):
+        if token.pos is Pos.SUBORDINATOR:
+            waiting += 1
+        elif token.pos is Pos.FINITE_VERB:
+            if not waiting:
+                return index
+            waiting -= 1
+    return None
+
+
 def written(tokens: Sequence[Token]) -> str:
     return "".join(" " * token.spaced + token.text for token in tokens).strip()
 

@@ -1,0 +1,117 @@
+"""Reading English sentences. Tags are those of the British National Corpus (C5)."""
+
+import re
+from dataclasses import replace
+
+from .grammar import Referent
+from .tokens import NOUNS, VERBS, Pos, Tokens, at, main_verb, phrases, plain, words
+
+_SUBJECT_PRONOUNS = words("i we they he she")
+_PRONOUNS: dict[str, Referent] = {
+    **dict.fromkeys(words("he she him his her hers"), "person"),
+    **dict.fromkeys(words("it its"), "thing"),
+    **dict.fromkeys(words("they them their theirs"), "plural"),
+    **dict.fromkeys(words("here ones others former latter us ours yours yourself yourselves y'all ya"), "other"),
+}
+_TIMES = words("year month week morning summer winter spring autumn days")
+_LINKS = phrases(r"""
+    the (?:same|other|rest|two)|another|either way|(?:do|does|did|doing|done) so|instead$|both (?:are|have|were|of)
+""")
+_GENERIC_YOU = phrases(r"you (?:\w+ly )?(?:can|ca n't|should|need|have to|do n't (?:need|have to))")
+_EMPTY_IT = re.compile(r"it (?:'s|is) (?:not |very |\w+ly )*(?:hard|easy|important|\w*possible) to \w+ (?:an?|the) ")
+_NO_STATEMENT_STARTS = words("because how why where like not just especially even whereas")
+_NO_STATEMENT_ENDS = words("to of like so just very really i we not n't")
+_VERBS_OF_ANY_WE = words("need know think see want get go say call look live all")
+
+
+def retagged(tokens: Tokens) -> Tokens:
+    """Mends the tagger's commonest faults: a finite verb taken for a participle or an infinitive, and "gonna"."""
+    verbless = not any(token.pos is Pos.FINITE_VERB for token in tokens)
+    mended = list(tokens)
+    for index, token in enumerate(tokens):
+        if token.lower in {"gonna", "wanna", "gotta"}:
+            mended[index] = replace(token, pos=Pos.VERB if token.lower == "gonna" else Pos.FINITE_VERB, tag="")
+        elif token.tag in {"VVN", "VVI"} and token.lower not in {"called", "named"}:
+            position = index - 1
+            while at(tokens, position).pos is Pos.ADVERB:
+                position -= 1
+            subject, after = at(tokens, position), at(tokens, index + 1)
+            after_pronoun = subject.lower in _SUBJECT_PRONOUNS and at(tokens, position - 1).tag != "VM0"
+            has_object = after.pos in {Pos.DETERMINER, Pos.ADJECTIVE, *NOUNS}
+            if after_pronoun or (verbless and subject.pos in NOUNS and has_object):
+                mended[index] = replace(token, pos=Pos.FINITE_VERB, tag="VVD" if token.tag == "VVN" else "VVB")
+                verbless = False
+    return tuple(mended)
+
+
+def is_statement(tokens: Tokens) -> bool:
+    first, last, verb = tokens[0], tokens[-1], main_verb(tokens)
+    if first.pos in {Pos.FINITE_VERB, Pos.CONJUNCTION, Pos.PUNCTUATION} or first.lower in _NO_STATEMENT_STARTS:
+        return False
+    if first.tag in {"DTQ", "PNQ", "VVI", "TO0", "CJT"} or last.tag.startswith(("VB", "VD", "VH", "VM")):
+        return False
+    if last.pos in {Pos.DETERMINER, Pos.CONJUNCTION, Pos.SUBORDINATOR} or last.lower in _NO_STATEMENT_ENDS:
+        return False
+    return verb is not None and any(token.pos in {Pos.PRONOUN, *NOUNS} for token in tokens[:verb])
+
+
+def referent(tokens: Tokens, index: int) -> Referent | None:
+    before, token, after = at(tokens, index - 1), tokens[index], at(tokens, index + 1)
+    word, rest = token.lower, plain(tokens[index : index + 9])
+    if token.mention or token.text == "US" or _EMPTY_IT.match(rest):
+        return None
+    if word in _PRONOUNS:
+        return _PRONOUNS[word]
+    match word:
+        case "this" | "these" | "those":
+            points = after.lower not in {"who", *_TIMES} and not re.match(r"this (?:[\w-]+ ){1,4}called ", rest)
+        case "that":
+            points = not _opens_clause(tokens, index)
+        case "there":
+            points = token.tag != "EX0" and before.lower != "out"
+        case "then":
+            points = not any(earlier.pos is Pos.FINITE_VERB for earlier in tokens[:index]) or before.lower == "back"
+        case "one":
+            points = after.pos not in {Pos.NUMBER, Pos.ADJECTIVE, *NOUNS} and after.lower not in {"of", "hundred"}
+        case "you" | "your":
+            points = not _GENERIC_YOU.search(plain(tokens))
+        case "we" | "our":
+            points = not _tells_own_deed(tokens)
+        case _:
+            points = bool(_LINKS.match(rest))
+    return "other" if points else None
+
+
+def verb_after(tokens: Tokens, subject: int) -> int:
+    index = subject + 1
+    while at(tokens, index).pos is Pos.ADVERB or at(tokens, index).lower in {"kind", "sort", "of"}:
+        index += 1
+    return index
+
+
+def _opens_clause(tokens: Tokens, that: int) -> bool:
+    """Unlike the "that" of "I like that idea" or "I think that lens is old"."""
+    before, after = at(tokens, that - 1), at(tokens, that + 1)
+    if that == 0 or before.pos in {Pos.PREPOSITION, Pos.CONJUNCTION, Pos.PUNCTUATION}:
+        return False
+    if at(tokens, verb_after(tokens, that)).pos in VERBS:
+        return before.pos in NOUNS or before.tag == "PNI"
+    subject = after.pos in {Pos.PRONOUN, Pos.DETERMINER, Pos.NAME, Pos.SUBORDINATOR}
+    plural = "NN2" in {after.tag, at(tokens, that + 2).tag}
+    return (subject or plural) and any(token.pos in VERBS for token in tokens[that:])
+
+
+def _tells_own_deed(tokens: Tokens) -> bool:
+    """A "we" may be anyone, up to all mankind. One that does something with a named thing includes the speaker."""
+    subjects = [index for index, token in enumerate(tokens) if token.lower == "we"]
+    if not subjects or any(token.lower in {"i", "me", "my"} for token in tokens):
+        return False
+    verb = at(tokens, verb_after(tokens, subjects[0]))
+    if verb.tag in {"VHB", "VBB"}:
+        verb = at(tokens, verb_after(tokens, verb_after(tokens, subjects[0])))
+    return (
+        len(subjects) == 1
+        and verb.tag.startswith("VV")
+        and verb.lemma not in _VERBS_OF_ANY_WE
+        and any(token.mention for token in tokens)
+    )
