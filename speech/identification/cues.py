@@ -16,6 +16,8 @@ _INTRODUCTION = re.compile(
     r"(?:(?:your|the) (?:co-?)?host,?\s+|(?:eure?r?|ihre?) (?:gastgeber|moderator)(?:in)?,?\s+|(?:der|die)\s+)?",
     re.IGNORECASE,
 )
+# German marks no dative on a name: "Ich bin Jörg dankbar."
+_ENDS_ICH_BIN = re.compile(r"\s*(?:$|[,.!?;:–-]|(?:und|aus|von|vom|eure?r?|ihre?)\b)")
 _THANKS = re.compile(
     r"\b(?:thanks|thank you|danke(?: ?schön)?|(?:vielen|herzlichen) dank)"
     r"(?: (?:so much|very much|a lot|dir|ihnen))?,?\s+",
@@ -66,7 +68,9 @@ def find_cues(dialogue: Sequence[tuple[str, str]], cast: Cast) -> dict[str, Cues
     introduced: dict[str, set[str]] = {voice: set() for voice, _ in turns}
     addressed: dict[str, Counter[str]] = {voice: Counter() for voice, _ in turns}
     for index, (voice, text) in enumerate(turns if everyone else []):
-        introduced[voice].update(name for name, _, _ in _names_after(_INTRODUCTION, text, speaking, everyone))
+        for name, start, end in _names_after(_INTRODUCTION, text, speaking, everyone):
+            if not text[start:end].lower().startswith("ich bin") or _ENDS_ICH_BIN.match(text, end):
+                introduced[voice].add(name)
         for name, offset in _addresses(text, speaking):
             addressed[voice][name] -= 1
             if offset and 0 <= index + offset < len(turns):
@@ -134,7 +138,7 @@ def _sounds_like(heard: str, name: str) -> bool:
             len(first) > 3 and _sound(said) == _sound(first) and _likeness(said, first) >= 0.7 and said != first + "s"
         )
     # A relative shares the surname, so each end of the name has to be close by itself.
-    ends_agree = all(_likeness(_sound(said.split()[end]), _sound(meant.split()[end])) >= 0.6 for end in (0, -1))
+    ends_agree = all(_likeness(_sound(said.split()[end]), _sound(meant.split()[end])) >= 0.7 for end in (0, -1))
     whole = _likeness(_sound(said), _sound(meant))
     return _likeness(said, meant) >= 0.65 and (whole >= 0.95 or (ends_agree and whole >= 0.8))
 

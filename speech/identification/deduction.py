@@ -23,7 +23,7 @@ from .profiles import Gallery
 
 _SURE_MARGIN = 2.0
 # For each episode in which the voice is heard and the name is:
-_LISTED, _UNLISTED, _NO_CAST, _ABSENT = 4.0, -1.2, -0.4, -4.0
+_LISTED, _UNLISTED, _NO_CAST, _ABSENT = 4.0, -1.2, -0.4, -1.5
 _UNHEARD = -1.5  # The name is listed, and no voice there can have it.
 _MINOR = 1.5  # All that being listed can do for a minor voice.
 _INTRODUCED, _ADDRESSED, _REJECTED = 8.0, 2.5, -8.0
@@ -45,6 +45,10 @@ class Known:
     @property
     def episode_ids(self) -> frozenset[str]:
         return frozenset().union(*(group.episode_ids for group in self.groups))
+
+    @property
+    def has_voice(self) -> bool:
+        return any(not speaker.aside for group in self.groups for speaker in group.speakers)
 
     @property
     def show_ids(self) -> frozenset[str]:
@@ -78,7 +82,7 @@ def deduce(
     puzzle = _Puzzle(groups, episodes, listings, names, stranger_rate)
     while True:
         claims = puzzle.claims()
-        if not sum(puzzle.settle(claim) for claim in claims if claim.margin >= _SURE_MARGIN):
+        if not puzzle.settle([claim for claim in claims if claim.margin >= _SURE_MARGIN]):
             puzzle.mark_rivals()
             return [person for people in puzzle.people.values() for person in people], claims
 
@@ -134,25 +138,41 @@ class _Puzzle:
         for group in self._unnamed:
             for episode_id, key, name in introductions(group, self._names):
                 introduced[episode_id][key] = name
-        best: dict[Group, Claim] = {}
+        offered = {episode_id: self._open[episode_id] | introduced[episode_id] for episode_id in present}
+        wins: dict[tuple[Group, str], list[Claim]] = defaultdict(list)
         for episode_id, groups in present.items():
-            for claim in _match(groups, self._open[episode_id] | introduced[episode_id], weights):
-                if claim.group not in best or claim.margin > best[claim.group].margin:
-                    best[claim.group] = claim
+            for claim in _match(groups, offered[episode_id], weights):
+                wins[claim.group, claim.key].append(claim)
+        claims = []
+        for (group, key), won in wins.items():
+            # A claim is as good as in the episode where it is most contested.
+            always = len(won) == sum(key in offered[episode_id] for episode_id in group.episode_ids)
+            name = Counter(claim.name for claim in won).most_common(1)[0][0]
+            claims.append(Claim(group, key, name, min(claim.margin for claim in won) if always else 0.0))
+        best = {claim.group: claim for claim in sorted(claims, key=lambda claim: claim.margin)}
         return sorted(best.values(), key=lambda claim: (-len(claim.group.speakers), -claim.margin))
 
-    def settle(self, claim: Claim) -> bool:
-        namesakes, group = self.people[claim.key], claim.group
-        if any(person.episode_ids & group.episode_ids for person in namesakes):
-            return False
-        person = max(namesakes, key=lambda person: self._likeness(group, person), default=None)
-        needed = RESEMBLANCE if person and self._may_be_one(person, group.show_ids) else _NAMESAKE_EVIDENCE
-        if person is None or self._likeness(group, person) < needed:
-            person = Known(claim.key, claim.name, None, [])
-            namesakes.append(person)
-        del self._unnamed[group]
-        self._add(group, person)
-        return True
+    def settle(self, claims: Sequence[Claim]) -> bool:
+        """Whether any was settled. Once a name has a voice, other claims to it wait to be weighed against that."""
+        before, voiced = len(self._unnamed), set()
+        for claim in claims:
+            namesakes, group = self.people[claim.key], claim.group
+            if claim.key in voiced or any(person.episode_ids & group.episode_ids for person in namesakes):
+                continue
+            if not any(person.has_voice for person in namesakes):
+                voiced.add(claim.key)
+            fitting = [person for person in namesakes if self._fits(group, person)]
+            if not fitting:
+                fitting = [Known(claim.key, claim.name, None, [])]
+                namesakes += fitting
+            del self._unnamed[group]
+            self._add(group, max(fitting, key=lambda person: self._likeness(group, person)))
+        return len(self._unnamed) < before
+
+    def _fits(self, group: Group, person: Known) -> bool:
+        if self._may_be_one(person, group.show_ids):
+            return not person.has_voice or self._likeness(group, person) >= RESEMBLANCE
+        return self._likeness(group, person) >= _NAMESAKE_EVIDENCE
 
     def mark_rivals(self) -> None:
         """One description cannot give a name to a voice while another voice on that show has it."""
@@ -192,14 +212,19 @@ class _Puzzle:
         minor = all(speaker.minor for speaker in group.speakers)
         coverage = len(listings) / max(sum(self._show_sizes[show_id] for show_id in group.show_ids), 1)
 
+        as_host = _HOST + _HOST_COVERAGE * math.log(coverage or 1) + _HOST_RETURNS * (len(listings) > 1)
+
         weights = _Weights()
         for key in sorted({*listed, *hosted, *spoken}):
             weight = _LISTED * listed[key] + _UNHEARD * sum(unheard[show_id, key] for show_id in group.show_ids)
             namesakes = self.people.get(key, [])
             if not hosted[key]:
                 weight += unlisted - _UNLISTED * listed[key]
-            elif not any(self._may_be_one(person, group.show_ids) and person.groups for person in namesakes):
-                weight += _HOST + _HOST_COVERAGE * math.log(coverage) + _HOST_RETURNS * (len(listings) > 1)
+                if hosted and as_host >= _SURE_MARGIN and 1 < listed[key] <= len(listings) / 2:
+                    # A regular voice is likelier the show's host than a name that is listed now and then.
+                    weight = min(weight, _MINOR)
+            elif not any(self._may_be_one(person, group.show_ids) and person.has_voice for person in namesakes):
+                weight += as_host
             weight = (min(weight, _MINOR) if minor else weight) + _ABSENT * absent[key] + spoken[key]
             likeness = max((self._likeness(group, person) for person in namesakes), default=0.0)
             if likeness >= self._expected_evidence:

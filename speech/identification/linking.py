@@ -29,7 +29,7 @@ class Group:
 
     @classmethod
     def of(cls, speaker: Speaker) -> "Group":
-        episode_ids = [speaker.episode.episode_id] if speaker.episode and not speaker.reassigned else []
+        episode_ids = [speaker.episode.episode_id] if speaker.episode and not speaker.aside else []
         return cls((speaker,), speaker.profile, speaker.ruling.person, frozenset(episode_ids))
 
     def joined(self, other: "Group") -> "Group":
@@ -103,4 +103,8 @@ def _best(group: Group, gallery: Gallery, leaders: Sequence[Group], needed: NDAr
     rivals = [leaders[i] for i in ranked[1:] if matches.evidence[i] > matches.evidence[ranked[0]] - RESEMBLANCE]
     if any(rival.episode_ids & best.episode_ids or len({rival.person, best.person} - {None}) > 1 for rival in rivals):
         return None
-    return None if group.episode_ids & best.episode_ids else ranked[0]
+    if group.episode_ids & best.episode_ids:
+        # The diarizer heard two people. Only a clear match with the person's other episodes overrules it.
+        is_clear = matches.evidence[ranked[0]] >= needed[ranked[0]] + RESEMBLANCE
+        return ranked[0] if is_clear and len(group.speakers) == 1 and len(best.episode_ids) > 2 else None
+    return ranked[0]

@@ -45,7 +45,7 @@ class Speaker:
     voices: tuple[str, ...] = ()
     cues: tuple[Cues, ...] = ()
     minor: bool = False  # Too brief, or too often replayed, to be someone whom the feed lists.
-    reassigned: bool = False  # One turn, beside which the person may have a voice of their own.
+    aside: bool = False  # A scrap that the user named, beside which the person may have a voice of their own.
     enrolled: bool = False
 
 
@@ -74,14 +74,16 @@ def heard_speakers(archive: Archive, episodes: Sequence[Episode]) -> tuple[list[
             labels = tuple(voice.voice for voice in person)
             profiles = [voice.profile for voice in person if voice.profile]
             brief = sum(voice.seconds for voice in person) < min(BRIEF_S, _MINOR_SHARE * equal_share_s)
+            ruling = next((rulings[label] for label in labels if rulings[label].person), rulings[labels[0]])
+            scrap = brief or not profiles or (labels[0] in edited and edited[labels[0]].exact)
             speaker = Speaker(
                 pool(profiles) if profiles else None,
-                next((rulings[label] for label in labels if rulings[label].person), rulings[labels[0]]),
+                ruling,
                 episode,
                 labels,
                 tuple(voice.cues for voice in person),
                 minor=brief or (is_replayed and not all(replayed)),  # All of them: the episode is a rerun.
-                reassigned=labels[0] in edited and edited[labels[0]].exact,
+                aside=scrap and ruling.person is not None and not ruling.apart,
             )
             speakers.append(speaker)
     return speakers, {key: summary.cast for key, summary in summaries.items()}

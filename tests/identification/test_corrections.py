@@ -1,0 +1,179 @@
+import pytest
+from identification.studio import clip_of
+
+from podfacts.core.errors import PodfactsError
+from podfacts.core.records.speech import Audio
+from podfacts.core.slots import AUDIO, DIARIZATION
+from podfacts.speech.identification import corrections
+from podfacts.speech.identification.frames import FRAMES
+from podfacts.speech.identification.roster import load_roster, roster_fingerprint
+
+ANN, BEN, EVA = "Ann Lee", "Ben Okafor", "Eva Stein"
+
+
+def test_an_enrolled_person_is_recognised_and_a_stranger_is_not(studio, archive):
+    corrections.enroll(archive, ANN, [clip_of("ann"), clip_of("ann", seconds=1)])
+    studio.record("e1", [], ["stranger", "ann"])
+    assert {who: (n.name, n.method) for who, n in studio.namings("e1").items()} == {"ann": (ANN, "enrolment")}
+
+
+def test_an_enrolment_puts_a_description_of_another_voice_in_doubt(studio, archive):
+    corrections.enroll(archive, ANN, [clip_of("ann")])
+    studio.record("e1", [ANN], ["stranger"])
+    assert studio.suggestions("e1") == {"stranger": ANN}
+
+
+def test_naming_one_voice_outranks_the_feed_in_every_episode_and_moves_no_turn(interviews, archive):
+    turns = interviews.turns("e1")
+    corrections.name_voice(archive, "e1", "SPEAKER_00", EVA)
+    assert [interviews.names(key)["ann"] for key in interviews.episodes] == [EVA] * 3
+    assert [interviews.namings(key)["ann"].method for key in ("e1", "e2")] == ["correction", "voice"]
+    assert interviews.turns("e1") == turns
+
+
+def test_a_correction_shows_before_the_roster_is_rebuilt(interviews, archive):
+    roster = interviews.rebuild()
+    corrections.name_voice(archive, "e1", "SPEAKER_01", EVA)
+    assert interviews.namings("e1", roster)["ben"].name == EVA
+
+
+def test_a_correction_follows_the_audio_through_a_new_diarization(studio, archive):
+    lines = ["ann", "eva", "ann"]
+    studio.record("e1", [], lines)
+    corrections.name_voice(archive, "e1", "SPEAKER_01", EVA)
+    studio.record("e1", [], lines, diarized=["first", "eva", "third"])
+    assert studio.names("e1") == {"eva": EVA}
+    studio.record("e1", [], lines, diarized=["all"] * 3)
+    assert studio.names("e1") == {}
+
+
+def test_a_correction_does_not_apply_to_another_copy_of_the_audio(studio, archive):
+    studio.record("e1", [], ["eva"])
+    corrections.name_voice(archive, "e1", "SPEAKER_00", EVA)
+    AUDIO.write(archive.episode_folder("e1"), Audio("audio", "with other adverts", 1, 60), "")
+    assert studio.names("e1") == {}
+
+
+def test_a_reassigned_stretch_is_a_sure_turn_of_that_person(interviews, archive):
+    interviews.rebuild()
+    corrections.reassign(archive, "e1", 10, 13, BEN)
+    assert [(turn.voice, turn.near_tie) for turn in interviews.turns("e1")] == [
+        ("SPEAKER_00", False), ("EDIT_00", False), ("SPEAKER_00", False), ("SPEAKER_01", False),
+    ]  # fmt: skip
+    assert interviews.names("e1") == {"ann": ANN, "ben": BEN, "EDIT_00": BEN}
+    assert interviews.namings("e1")["EDIT_00"].person_id == interviews.namings("e1")["ben"].person_id
+
+
+def test_a_split_voice_gives_each_person_their_turns_and_name(interviews, archive):
+    lines = [("ann", 20), ("eva", 12), ("ann", 20), ("eva", 12)]
+    interviews.record("e4", [f"*{ANN}", EVA], lines, diarized=["both"] * 4)
+    assert corrections.split_voice(archive, "e4", "SPEAKER_00") == "EDIT_00"
+    assert [turn.voice for turn in interviews.turns("e4")] == ["SPEAKER_00", "EDIT_00"] * 2
+    assert interviews.names("e4") == {"both": ANN, "EDIT_00": EVA}
+
+
+def test_rejecting_one_of_two_suggestions_settles_both(interviews, archive):
+    interviews.record("e4", [f"*{ANN}", EVA, "Finn Roy"], ["ann", "one", "two"])
+    before = interviews.suggestions("e4")
+    corrections.reject(archive, "e4", "SPEAKER_01")
+    assert interviews.names("e4") == {"ann": ANN, "one": before["two"], "two": before["one"]}
+
+
+def test_rejecting_a_name_parts_that_voice_from_the_others(interviews, archive):
+    interviews.record("e4", [], ["ann"])
+    interviews.rebuild()
+    corrections.reject(archive, "e4", "SPEAKER_00")
+    assert interviews.namings("e4") == {}
+    corrections.name_voice(archive, "e4", "SPEAKER_00", EVA)
+    assert (interviews.names("e4")["ann"], interviews.names("e1")["ann"]) == (EVA, ANN)
+
+
+def test_merged_people_are_one_under_either_name_from_then_on(interviews, archive):
+    interviews.rebuild()
+    corrections.merge(archive, "Cleo Marsh", "ben-okafor")
+    interviews.record("e4", [f"*{ANN}", "Cleo Marsh"], ["ann", "cleo"])
+    assert [person.name for person in interviews.rebuild().people] == [ANN, BEN, "Dev Patel"]
+    assert [interviews.names(key)[who] for key, who in [("e1", "ben"), ("e2", "cleo"), ("e4", "cleo")]] == [BEN] * 3
+
+
+def test_a_forgotten_person_is_erased_and_not_learned_again(studio, archive):
+    corrections.enroll(archive, BEN, [clip_of("ben")])
+    studio.record("e1", [ANN, BEN], ["ann", "ben"], model="m")
+    studio.rebuild()
+    corrections.forget(archive, BEN)
+    folder = archive.episode_folder("e1")
+
+    def is_erased():
+        voices = {voiceprint.voice for voiceprint in DIARIZATION.read(folder).voiceprints}
+        return voices == {"SPEAKER_00"} and FRAMES.read(folder).steps.max() < 30 * 50
+
+    assert is_erased()
+    assert DIARIZATION.stamp(folder).fingerprint == "diarized"
+    assert not list(archive.people_folder.glob("enrolments/*"))
+    assert [person.name for person in load_roster(archive).people] == [ANN]
+
+    studio.record("e1", [ANN, BEN], ["ann", "ben"], model="m")
+    studio.record("e2", [ANN, BEN], ["ann", ("ben", 30, "I'm Ben Okafor.")], model="m")
+    assert [set(studio.namings(key)) for key in studio.episodes] == [{"ann"}, {"ann"}]
+    assert [person.name for person in studio.rebuild().people] == [ANN]
+    assert is_erased()
+    with pytest.raises(PodfactsError, match="final"):
+        corrections.undo(archive)
+
+
+def test_enrolling_a_forgotten_person_again_starts_afresh(interviews, archive):
+    interviews.rebuild()
+    corrections.forget(archive, BEN)
+    corrections.enroll(archive, BEN, [clip_of("ben")])
+    interviews.record("e4", [], ["ben"])
+    assert (interviews.names("e1"), interviews.names("e4")) == ({"ann": ANN}, {"ben": BEN})
+
+
+def test_namesakes_are_told_apart_by_id_and_forgotten_one_at_a_time(interviews, archive):
+    interviews.record("o1", [BEN], ["another ben"], show="other")
+    other_id = interviews.namings("o1")["another ben"].person_id
+    with pytest.raises(PodfactsError, match=other_id):
+        corrections.forget(archive, BEN)
+    corrections.forget(archive, other_id)
+    assert (interviews.names("e1")["ben"], interviews.names("o1")) == (BEN, {})
+
+
+def test_undo_takes_back_one_decision_at_a_time(interviews, archive):
+    episodes = list(interviews.episodes.values())
+    before = roster_fingerprint(archive, episodes)
+    corrections.name_voice(archive, "e1", "SPEAKER_01", EVA)
+    corrections.enroll(archive, "Finn Roy", [clip_of("finn")])
+    assert "Finn Roy" in corrections.undo(archive)
+    assert interviews.names("e1")["ben"] == EVA
+    assert EVA in corrections.undo(archive)
+    assert interviews.names("e1")["ben"] == BEN
+    assert roster_fingerprint(archive, episodes) == before
+
+
+@pytest.mark.parametrize(
+    ("operation", "arguments", "message"),
+    [
+        ("enroll", [EVA, []], "at least 4 s"),
+        ("name_voice", ["e1", "SPEAKER_07", EVA], "SPEAKER_00, SPEAKER_01"),
+        ("name_voice", ["e9", "SPEAKER_00", EVA], "e9 has no diarization"),
+        ("name_voice", ["e1", "SPEAKER_00", " ?! "], "needs a letter"),
+        ("reassign", ["e1", 9, 3, EVA], "not a stretch"),
+        ("reassign", ["e1", 900, 903, EVA], "no words"),
+        ("merge", [ANN, "ann-lee"], "one person already"),
+        ("forget", ["Ann Leigh"], "Did you mean Ann Lee"),
+        ("undo", [], "nothing to undo"),
+    ],
+)
+def test_a_bad_correction_is_refused_and_records_nothing(interviews, archive, operation, arguments, message):
+    interviews.rebuild()
+    with pytest.raises(PodfactsError, match=message):
+        getattr(corrections, operation)(archive, *arguments)
+    assert not (archive.people_folder / "decisions.jsonl").exists()
+
+
+def test_a_damaged_decision_is_reported_by_line(interviews, archive):
+    corrections.name_voice(archive, "e1", "SPEAKER_01", EVA)
+    with (archive.people_folder / "decisions.jsonl").open("a") as log:
+        log.write("{broken\n")
+    with pytest.raises(PodfactsError, match="Line 2"):
+        interviews.rebuild()

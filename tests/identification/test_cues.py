@@ -1,0 +1,82 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from identification.studio import cast_of
+
+from podfacts.speech.identification.cues import find_cues
+
+CAST = cast_of(
+    "Nikolle Doolin", "Joyce Martin", "Jörg Müller", "Deb Bacon-Ziegler", "Sam Ito", "Sam Price", "-Brad Bush",
+    "~Henry James",
+)  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Welcome to the show. I'm Joyce Martin.", "Joyce Martin"),
+        ("And I’m Joyce, and I like books.", "Joyce Martin"),
+        ("I am your host, Joyce Martin.", "Joyce Martin"),
+        ("Hello, my name is Dr. Joyce Martin and I teach.", "Joyce Martin"),
+        ("I'm Nicole Dolan.", "Nikolle Doolin"),
+        ("I'm Nicole.", "Nikolle Doolin"),
+        ("I'm Deb Bacon Zeigler.", "Deb Bacon-Ziegler"),
+        ("I'm Joyce Martin and I'm here with Sam Ito.", "Joyce Martin"),
+        ("Hallo, ich bin Jörg Möller.", "Jörg Müller"),
+        ("Ich bin der Jörg und das ist unser Podcast.", "Jörg Müller"),
+        ("Mein Name ist Joerg Mueller.", "Jörg Müller"),
+    ],
+)
+def test_an_introduction_is_matched_to_the_cast(text, name):
+    assert find_cues([("A", text)], CAST)["A"].introduced == (name,)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I'm here with Joyce Martin.",
+        "I'm Joyce Martin's producer.",
+        "I'm Joyce's brother.",
+        "Ich bin Jörgs Kollegin.",
+        "Ich bin Jörg Müllers Kollegin.",
+        "And he said, I'm Joyce Martin.",
+        'She walks in and goes "I\'m Joyce Martin."',
+        "I am Joyce Martin, said the stranger.",
+        "Er sagte, ich bin Jörg Müller.",
+        "Ich bin Jörg Müller sehr dankbar.",
+        "Ich bin Jörg gestern begegnet.",
+        "People think I'm Joyce Martin.",
+        "I'm not Joyce Martin.",
+        "I'm Joyce Carter.",
+        "I'm Peter Martin.",
+        "I'm Sam.",
+        "I'm Henry.",
+        "I'm Brad Bush.",
+        "I'm joyful.",
+    ],
+)
+def test_other_uses_of_a_name_introduce_nobody(text):
+    assert find_cues([("A", text)], CAST)["A"].introduced == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "addressed"),
+    [
+        ("Thanks, Joyce. Moving on.", "before"),
+        ("Danke dir, Joyce!", "before"),
+        ("That is my view. What do you think, Joyce?", "after"),
+        ("Herzlich willkommen, Joyce.", "after"),
+        ("All thanks to Joyce.", None),
+        ("Thanks Joyce Martin deserves plenty.", None),
+    ],
+)
+def test_an_address_points_at_the_neighbouring_speaker(text, addressed):
+    cues = find_cues([("before", "So it is."), ("host", text), ("after", "Well.")], CAST)
+    expected = {addressed: {"Joyce Martin": 1}, "host": {"Joyce Martin": -1}} if addressed else {}
+    assert {voice: found.addressed for voice, found in cues.items() if found.addressed} == expected
+
+
+@given(st.sampled_from(["I'm ", "ich bin ", "Thanks, ", "hi Dr."]), st.text())
+def test_any_text_gives_only_names_of_the_cast(phrase, rest):
+    cues = find_cues([("A", phrase + rest)], CAST)["A"]
+    assert {*cues.introduced, *cues.addressed} <= {member.name for member in CAST.members}
