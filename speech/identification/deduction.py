@@ -15,11 +15,9 @@ import numpy as np
 
 from ...core.names import same_person
 from ...core.records.feed import Episode
-from .background import load_background
 from .decisions import Identity
-from .linking import RESEMBLANCE, Group
+from .linking import HEARD_APART, RESEMBLANCE, Group, likeness
 from .listings import Listing, Names
-from .profiles import Gallery
 
 _SURE_MARGIN = 2.0
 # For each episode in which the voice is heard and the name is:
@@ -69,6 +67,7 @@ class _Weights:
 
     of: dict[str, float] = field(default_factory=dict)
     unproven: set[str] = field(default_factory=set)  # Enough to compete for the name, but not to get it.
+    elsewhere: float = 0.0  # Of being someone whose name is taken.
 
 
 def deduce(
@@ -82,7 +81,7 @@ def deduce(
     puzzle = _Puzzle(groups, episodes, listings, names, stranger_rate)
     while True:
         claims = puzzle.claims()
-        if not puzzle.settle([claim for claim in claims if claim.margin >= _SURE_MARGIN]):
+        if not puzzle.settle([claim for claim in claims if claim.margin >= _SURE_MARGIN]) and not puzzle.reunite():
             puzzle.mark_rivals()
             return [person for people in puzzle.people.values() for person in people], claims
 
@@ -112,7 +111,8 @@ class _Puzzle:
         self._expected_evidence = -math.log(min(10 * stranger_rate, 0.01))
         self._open = {key: listing.listed | listing.hosts for key, listing in listings.items()}
         self._unnamed = dict.fromkeys(group for group in groups if not group.person)
-        self._evidence = cache(_evidence)
+        self._heard_in: dict[str, set[Known]] = defaultdict(set)
+        self._evidence = cache(likeness)
         ruled: dict[str, Known] = {}
         for group in groups:
             if identity := group.person:
@@ -165,8 +165,23 @@ class _Puzzle:
             if not fitting:
                 fitting = [Known(claim.key, claim.name, None, [])]
                 namesakes += fitting
-            del self._unnamed[group]
             self._add(group, max(fitting, key=lambda person: self._likeness(group, person)))
+        return len(self._unnamed) < before
+
+    def reunite(self) -> bool:
+        """Gives an expected person the further voices that the diarizer made of them, if those clearly match."""
+        before = len(self._unnamed)
+        for group in list(self._unnamed):
+            listings = [self._listings[episode_id] for episode_id in group.episode_ids]
+            meetings = Counter(person for episode_id in group.episode_ids for person in self._heard_in[episode_id])
+            fitting = [
+                person
+                for person, count in meetings.items()
+                if any(listing.expects(person.key) for listing in listings)
+                and self._likeness(group, person) >= self._expected_evidence + HEARD_APART * count
+            ]
+            if len(fitting) == 1 and all(key == fitting[0].key for _, key, _ in introductions(group, self._names)):
+                self._add(group, fitting[0])
         return len(self._unnamed) < before
 
     def _fits(self, group: Group, person: Known) -> bool:
@@ -189,8 +204,10 @@ class _Puzzle:
         return not person.show_ids or bool(person.show_ids & show_ids)
 
     def _add(self, group: Group, person: Known) -> None:
+        self._unnamed.pop(group, None)
         person.groups.append(group)
         for episode_id in group.episode_ids:
+            self._heard_in[episode_id].add(person)
             names = self._open[episode_id]
             fitting = [key for key, name in names.items() if same_person(name, person.name)]
             names.pop(fitting[0] if len(fitting) == 1 else person.key, None)
@@ -226,15 +243,19 @@ class _Puzzle:
             elif not any(self._may_be_one(person, group.show_ids) and person.has_voice for person in namesakes):
                 weight += as_host
             weight = (min(weight, _MINOR) if minor else weight) + _ABSENT * absent[key] + spoken[key]
-            likeness = max((self._likeness(group, person) for person in namesakes), default=0.0)
-            if likeness >= self._expected_evidence:
+            evidence = max((self._likeness(group, person) for person in namesakes), default=0.0)
+            if evidence >= self._expected_evidence:
                 weight += _MATCHES
-            elif likeness >= RESEMBLANCE:
+            elif evidence >= RESEMBLANCE:
                 if weight < _SURE_MARGIN:
                     weights.unproven.add(key)
                 weight += _RESEMBLES
             if weight > 0:
                 weights.of[key] = weight
+        for person in {person for episode_id in listings for person in self._heard_in[episode_id]}:
+            # Perhaps a part of someone already named, whom the diarizer split, and so no rival for a guest's name.
+            if (surplus := self._likeness(group, person) - self._expected_evidence) >= 0:
+                weights.elsewhere = max(weights.elsewhere, min(_SURE_MARGIN + surplus, _MATCHES))
         return weights
 
     def _spoken(self, group: Group) -> dict[str, float]:
@@ -252,13 +273,6 @@ class _Puzzle:
         return weights
 
 
-def _evidence(a: Group, b: Group) -> float:
-    if not a.profile or not b.profile:
-        return 0.0
-    matches = Gallery.of([b.profile], load_background()).match(a.profile)
-    return float(matches.evidence[0] if matches.agreed[0] else min(matches.evidence[0], RESEMBLANCE))
-
-
 def _match(groups: Sequence[Group], names: Mapping[str, str], weights: Mapping[Group, _Weights]) -> Iterator[Claim]:
     """The best matching in one episode. A group may also do better with a name from elsewhere, or with none."""
     from scipy.optimize import linear_sum_assignment
@@ -267,7 +281,10 @@ def _match(groups: Sequence[Group], names: Mapping[str, str], weights: Mapping[G
     if not any(key in weights[group].of for group in groups for key in keys):
         return
     here = [[weights[group].of.get(key, -1.0) for key in keys] for group in groups]
-    elsewhere = [max((w for key, w in weights[group].of.items() if key not in names), default=0.0) for group in groups]
+    elsewhere = [
+        max([weights[group].elsewhere, *(weight for key, weight in weights[group].of.items() if key not in names)])
+        for group in groups
+    ]
     table = np.hstack([here, np.where(np.eye(len(groups)), elsewhere, -np.inf)])
     rows, columns = linear_sum_assignment(table, maximize=True)
     for row, column in zip(rows, columns, strict=True):

@@ -16,6 +16,7 @@ from .speakers import Speaker
 # The share of strangers who get any name by sound alone.
 STRANGER_RATES = {"strict": 1e-4, "normal": 1e-3, "low": 1e-2}
 RESEMBLANCE = -math.log(0.05)  # Evidence that proves nothing, but does not speak against a name.
+HEARD_APART = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,19 +93,31 @@ def _best(group: Group, gallery: Gallery, leaders: Sequence[Group], needed: NDAr
     matches = gallery.match(group.profile)
     if group.person:
         needed = np.array([RESEMBLANCE if leader.person == group.person else np.inf for leader in leaders])
-    passed = np.flatnonzero((matches.evidence >= needed) & matches.agreed)
-    ranked = passed[np.argsort(-matches.evidence[passed], kind="stable")].tolist()
-    if not ranked:
+    passed = np.flatnonzero((matches.evidence >= needed) & matches.agreed).tolist()
+    # Each episode in which the diarizer heard them as two people counts against a match, but diarizers also split.
+    passed = [
+        place
+        for place in passed
+        if group.person
+        or matches.evidence[place] >= needed[place] + HEARD_APART * len(group.episode_ids & leaders[place].episode_ids)
+    ]
+    if not passed:
         return None
-    best = leaders[ranked[0]]
-    if group.person:
-        return ranked[0]
-    # A voice that fits two people nearly as well fits neither. They are two if they met, or if the user says so.
-    rivals = [leaders[i] for i in ranked[1:] if matches.evidence[i] > matches.evidence[ranked[0]] - RESEMBLANCE]
-    if any(rival.episode_ids & best.episode_ids or len({rival.person, best.person} - {None}) > 1 for rival in rivals):
-        return None
-    if group.episode_ids & best.episode_ids:
-        # The diarizer heard two people. Only a clear match with the person's other episodes overrules it.
-        is_clear = matches.evidence[ranked[0]] >= needed[ranked[0]] + RESEMBLANCE
-        return ranked[0] if is_clear and len(group.speakers) == 1 and len(best.episode_ids) > 2 else None
-    return ranked[0]
+    best = max(passed, key=lambda place: matches.evidence[place])
+    rivals = [place for place in passed if matches.evidence[place] > matches.evidence[best] - RESEMBLANCE]
+    # A voice that fits two people about as well is neither's. It may be a mix of both.
+    return None if any(_are_two(leaders[best], leaders[place]) for place in rivals if place != best) else best
+
+
+def _are_two(a: Group, b: Group) -> bool:
+    if a.person and b.person:
+        return a.person != b.person
+    return bool(a.episode_ids & b.episode_ids) and likeness(a, b) < 2 * RESEMBLANCE
+
+
+def likeness(a: Group, b: Group) -> float:
+    """The evidence that two groups are one person. No more than a resemblance if the models disagree."""
+    if not a.profile or not b.profile:
+        return 0.0
+    matches = Gallery.of([b.profile], load_background()).match(a.profile)
+    return float(matches.evidence[0] if matches.agreed[0] else min(matches.evidence[0], RESEMBLANCE))

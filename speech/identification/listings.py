@@ -17,6 +17,9 @@ class Listing:
     absent: frozenset[str]
     merged: frozenset[str]  # Listed under a name that the user merged into this one.
 
+    def expects(self, key: str) -> bool:
+        return key in self.listed or key in self.hosts
+
 
 class Names:
     def __init__(self, names: Iterable[str], aliases: Mapping[str, str]) -> None:

@@ -144,7 +144,7 @@ def _namings(
     known: Known, person: Person, listings: Mapping[str, Listing], names: Names
 ) -> Iterator[tuple[Speaker, Naming]]:
     introduced, heard = _introduced_in(known, names), known.episode_ids
-    vouching = {key for key in heard if known.key in listings[key].listed or known.key in listings[key].hosts}
+    vouching = {key for key in heard if listings[key].expects(known.key)}
     episodes = {speaker.episode.episode_id: speaker.episode for speaker in _speakers(known) if speaker.episode}
     appearances = Counter(episode.show_id for episode in episodes.values())
     for speaker in _speakers(known):

@@ -113,7 +113,7 @@ def _related(profiles: dict[str, Profile]) -> tuple[dict[str, Profile], dict[str
     if not different:
         return profiles, twins
     # Less one standard error, so that a chance likeness of two people costs little.
-    kinship = tuple((np.mean(different, axis=0) - len(different) ** -0.5).clip(0).round(2).tolist())
+    kinship = tuple((np.median(different, axis=0) - len(different) ** -0.5).clip(0).round(2).tolist())
     return {voice: msgspec.structs.replace(profile, kinship=kinship) for voice, profile in profiles.items()}, twins
 
 

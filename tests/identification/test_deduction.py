@@ -130,6 +130,19 @@ def test_one_person_that_the_diarizer_split_has_one_name(interviews):
     assert interviews.names("e4") == {"a1": ANN, "a2": ANN, "e1": EVA, "e2": EVA}
 
 
+def test_a_voice_that_sounds_different_within_an_episode_is_still_no_rival_for_the_guest(interviews):
+    sounds = {"ann outdoors": {"ann": 0.45, "wind": 0.9}}
+    interviews.record("e4", [f"*{ANN}", EVA], ["ann", "eva", "ann outdoors"], sounds=sounds)
+    assert interviews.names("e4")["eva"] == EVA
+    assert interviews.namings("e4")["ann outdoors"].name == ANN
+
+
+def test_a_voice_that_mixes_two_known_people_gets_neither_name(interviews):
+    interviews.record("e4", [f"*{ANN}", BEN], ["ann", "ben"])
+    interviews.record("e5", [], ["ann", "ben"], diarized=["both", "both"])
+    assert interviews.names("e5") == {}
+
+
 def test_strangers_in_the_same_studio_are_not_one_person(studio):
     studio.record("e1", [ANN, BEN], [("ann", 30, "I'm Ann Lee."), "ben", "ann"], room=0.7)
     studio.record("e2", [], ["ann", "stranger", "another"], room=0.7)
@@ -137,7 +150,7 @@ def test_strangers_in_the_same_studio_are_not_one_person(studio):
 
 
 def test_a_faint_match_is_enough_only_for_someone_whom_the_feed_expects(interviews):
-    faint = {"ann": {"ann": 0.25, "telephone": 0.97}}
+    faint = {"ann": {"ann": 0.3, "telephone": 0.95}}
     interviews.record("e4", [f"*{ANN}", EVA], ["ann", "eva"], sounds=faint)
     assert interviews.names("e4") == {"ann": ANN, "eva": EVA}
     interviews.record("e4", [EVA], ["ann", "eva"], sounds=faint)
