@@ -16,13 +16,14 @@ EPISODES = {
         (
             NORA,
             "We begin in Egypt. The lighthouse of Alexandria was about one hundred meters tall. "
-            "It guided ships for more than a thousand years. Earthquakes finally destroyed the tower in the Middle Ages.",
+            "It guided ships for more than a thousand years. "
+            "Earthquakes finally destroyed the tower in the Middle Ages.",
         ),
         (
             TOM,
-            "That is a long career. The biggest improvement came much later, in France. "
+            "That is a long career. The next big step came much later. "
             "A French engineer invented a thin glass lens that throws light twenty miles out to sea. "
-            "I think that lens saved more sailors than any lifeboat.",
+            "I think that lens saved more lives than any lifeboat.",
         ),
         (NORA, "You have seen one up close, haven't you?"),
         (
@@ -32,24 +33,27 @@ EPISODES = {
         ),
         (
             NORA,
-            "What a job. Robert Stevenson built the Bell Rock lighthouse on a reef that floods twice a day. "
-            "His workers could only build for a few hours at low tide.",
+            "What a job. One famous tower near Edinburgh stands on a reef that floods twice a day. "
+            "The workers could only build for about two hours each day.",
         ),
         (
             TOM,
-            "And nobody lives out there now. Scotland automated its last lighthouse in 1998. "
+            "And nobody lives out there now. Every lighthouse in Scotland is automatic today. "
             "I believe ships will still need lighthouses in fifty years, because satellites can fail.",
         ),
         (NORA, "I hope so. I recommend the lighthouse museum in Scotland to every listener. See you next week."),
     ],
     "cables": [
-        (TOM, "Welcome back to Signals. This week we go to the bottom of the ocean, and we have a guest."),
+        (TOM, "Welcome back to the show. This week we go to the bottom of the ocean, and we have a guest."),
         (
             ALICE,
             "Hello, and thank you for having me. My name is Alice Morgan. "
-            "I repair undersea cables for a living. I worked for British Telecom for twelve years.",
+            "I repair ocean cables for a living. I worked for British Telecom for twelve years.",
         ),
-        (NORA, "It is lovely to have you here. Most people imagine that the internet travels by satellite. Is that true?"),
+        (
+            NORA,
+            "It is lovely to have you here. Most people imagine that the internet travels by satellite. Is that true?",
+        ),
         (
             ALICE,
             "Not at all. Undersea cables carry almost all of the data between continents. "
@@ -57,7 +61,7 @@ EPISODES = {
         ),
         (
             TOM,
-            "And the idea is very old. The first Atlantic telegraph cable connected Ireland and Canada in 1858. "
+            "And the idea is very old. The first Atlantic telegraph cable connected Ireland and Canada. "
             "It stopped working after only three weeks.",
         ),
         (
@@ -67,23 +71,23 @@ EPISODES = {
         ),
         (
             ALICE,
-            "Everyone asks me that. Sharks almost never damage a modern cable. "
+            "Everyone asks me that. Modern cables are almost never damaged by animals. "
             "Fishing boats and anchors cause most of the faults. I think the world needs far more repair ships.",
         ),
         (TOM, "That is a surprise to me. Will you come back next week and tell us how a repair works?"),
         (NORA, "Please do. That is all for today, and thank you for listening."),
     ],
     "repairs": [
-        (TOM, "Welcome to Signals. Our guest from last week is back. How do you find a broken cable in the dark?"),
+        (TOM, "Welcome to the show. Our guest from last week is back. How do you find a broken cable in the dark?"),
         (
             ALICE,
-            "With light, as it happens. Engineers send a laser pulse down the fiber and measure the echo. "
+            "It is quite simple. Engineers send a flash of light down the fiber and measure the echo. "
             "The delay tells them the distance to the break.",
         ),
         (
             TOM,
-            "That is clever. Charles Kao showed in 1966 that glass fibers could carry signals over long distances. "
-            "He won the Nobel Prize for that work. What happens when your ship arrives?",
+            "That is clever. Google owns several cables between America and Europe. "
+            "Each glass fiber is about as thin as a human hair. What happens when your ship arrives?",
         ),
         (
             ALICE,
@@ -92,8 +96,8 @@ EPISODES = {
         ),
         (
             TOM,
-            "I would not last a day out there. A volcano cut the only international cable to Tonga in 2022. "
-            "The islands were offline for about five weeks.",
+            "I would not last a day out there. An earthquake near Taiwan broke several cables in one night. "
+            "The repairs took about seven weeks.",
         ),
         (
             ALICE,

@@ -9,12 +9,13 @@ import av
 import numpy as np
 from demo_script import EPISODES, VOICES
 from huggingface_hub import hf_hub_download
-from piper import PiperVoice
+from piper import PiperVoice, SynthesisConfig
 
 ROOT = Path(__file__).parent.parent
 RATE = 22_050
-SENTENCE_PAUSE_S = 0.2
+SENTENCE_PAUSE_S = 0.25
 TURN_PAUSE_S = 0.45
+CLEARLY = SynthesisConfig(length_scale=1.1, noise_scale=0.4, noise_w_scale=0.5)
 
 
 def load_voice(file: str) -> PiperVoice:
@@ -26,13 +27,13 @@ def silence(seconds: float) -> np.ndarray:
 
 
 def speak(voice: PiperVoice, text: str) -> np.ndarray:
-    sentences = [0.6 * sentence.audio_float_array for sentence in voice.synthesize(text)]
+    sentences = [0.6 * sentence.audio_float_array for sentence in voice.synthesize(text, CLEARLY)]
     return np.concatenate([part for sentence in sentences for part in (sentence, silence(SENTENCE_PAUSE_S))][:-1])
 
 
 def write_opus(path: Path, samples: np.ndarray) -> None:
     with av.open(str(path), "w") as container:
-        stream = container.add_stream("libopus", rate=24_000, layout="mono", bit_rate=28_000)
+        stream = container.add_stream("libopus", rate=24_000, layout="mono", bit_rate=32_000)
         frame = av.AudioFrame.from_ndarray(samples[None].astype(np.float32), format="flt", layout="mono")
         frame.sample_rate = RATE
         container.mux(stream.encode(frame) + stream.encode(None))

@@ -23,7 +23,7 @@
       <title>Lighthouses</title>
       <guid isPermaLink="false">lighthouses</guid>
       <pubDate>Mon, 05 Oct 2026 09:00:00 +0000</pubDate>
-      <description>Nora Bennett and Tom Fletcher discuss lighthouses and the work of Robert Stevenson.</description>
+      <description>Nora Bennett and Tom Fletcher discuss lighthouses and the legacy of Robert Stevenson.</description>
       <enclosure url="lighthouses.opus" length="0" type="audio/ogg"/>
     </item>
   </channel>
