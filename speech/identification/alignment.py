@@ -55,16 +55,14 @@ def align(words: Sequence[Word], timeline: Timeline, edits: Sequence[TurnEdit] =
 
 def best_path(scores: NDArray[np.float64], change_costs: Sequence[float]) -> list[int]:
     """The column for each row of `scores` that gives the highest total, less a cost for each change (Viterbi)."""
-    totals, leaders, stays = scores[0], [], []
-    for row, cost in zip(scores[1:], change_costs, strict=True):
-        leader = int(totals.argmax())
-        changed = totals[leader] - cost
-        leaders.append(leader)
-        stays.append(totals >= changed)
-        totals = np.maximum(totals, changed) + row
-    path = [int(totals.argmax())]
-    for leader, stay in zip(reversed(leaders), reversed(stays), strict=True):
-        path.append(path[-1] if stay[path[-1]] else leader)
+    history = [scores[0].tolist()]
+    for row, cost in zip(scores[1:].tolist(), change_costs, strict=True):
+        changed = max(history[-1]) - cost
+        history.append([max(total, changed) + score for total, score in zip(history[-1], row, strict=True)])
+    path = [int(np.argmax(history.pop()))]
+    for totals, cost in zip(reversed(history), reversed(change_costs), strict=True):
+        best = max(totals)
+        path.append(path[-1] if totals[path[-1]] >= best - cost else totals.index(best))
     return path[::-1]
 
 

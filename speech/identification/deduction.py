@@ -8,16 +8,15 @@ clearly worse. Sure pairs leave the puzzle, which may make others sure.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
-
-import numpy as np
 
 from ...core.names import same_person
 from ...core.records.feed import Episode
 from .decisions import Identity
 from .linking import HEARD_APART, RESEMBLANCE, Group, likeness
 from .listings import Listing, Names
+from .matching import Claim, Weights, match
 
 _SURE_MARGIN = 2.0
 # For each episode in which the voice is heard and the name is:
@@ -26,7 +25,7 @@ _UNHEARD = -1.5  # The name is listed, and no voice there can have it.
 _MINOR = 1.5  # All that being listed can do for a minor voice.
 _INTRODUCED, _ADDRESSED, _REJECTED = 8.0, 2.5, -8.0
 _HOST, _HOST_COVERAGE, _HOST_RETURNS = 3.0, 2.0, 1.0
-_RESEMBLES, _MATCHES = 2.5, 5.0
+_FAINTEST, _MATCHES = 2.5, 5.0  # A match with a known voice weighs its evidence less the first, up to the second.
 _NAMESAKE_EVIDENCE = -math.log(0.01)  # Less than this, on different shows, makes two people of one name.
 
 
@@ -51,23 +50,6 @@ class Known:
     @property
     def show_ids(self) -> frozenset[str]:
         return frozenset().union(*(group.show_ids for group in self.groups))
-
-
-@dataclass(frozen=True)
-class Claim:
-    group: Group
-    key: str
-    name: str
-    margin: float
-
-
-@dataclass
-class _Weights:
-    """Of one group, by name key."""
-
-    of: dict[str, float] = field(default_factory=dict)
-    unproven: set[str] = field(default_factory=set)  # Enough to compete for the name, but not to get it.
-    elsewhere: float = 0.0  # Of being someone whose name is taken.
 
 
 def deduce(
@@ -141,7 +123,7 @@ class _Puzzle:
         offered = {episode_id: self._open[episode_id] | introduced[episode_id] for episode_id in present}
         wins: dict[tuple[Group, str], list[Claim]] = defaultdict(list)
         for episode_id, groups in present.items():
-            for claim in _match(groups, offered[episode_id], weights):
+            for claim in match(groups, offered[episode_id], weights):
                 wins[claim.group, claim.key].append(claim)
         claims = []
         for (group, key), won in wins.items():
@@ -153,11 +135,12 @@ class _Puzzle:
         return sorted(best.values(), key=lambda claim: (-len(claim.group.speakers), -claim.margin))
 
     def settle(self, claims: Sequence[Claim]) -> bool:
-        """Whether any was settled. Once a name has a voice, other claims to it wait to be weighed against that."""
+        """Whether any was settled. Once a name has a voice, claims where it is still open wait to hear that voice."""
         before, voiced = len(self._unnamed), set()
         for claim in claims:
             namesakes, group = self.people[claim.key], claim.group
-            if claim.key in voiced or any(person.episode_ids & group.episode_ids for person in namesakes):
+            offered = {claim.key, *(key for episode_id in group.episode_ids for key in self._open[episode_id])}
+            if offered & voiced or any(person.episode_ids & group.episode_ids for person in namesakes):
                 continue
             if not any(person.has_voice for person in namesakes):
                 voiced.add(claim.key)
@@ -217,7 +200,7 @@ class _Puzzle:
         heard = [other for other in person.groups if other.profile]
         return max((self._evidence(group, other) - math.log(len(heard)) for other in heard), default=0.0)
 
-    def _weigh(self, group: Group, unheard: Counter[tuple[str, str]]) -> _Weights:
+    def _weigh(self, group: Group, unheard: Counter[tuple[str, str]]) -> Weights:
         listings = {episode_id: self._listings[episode_id] for episode_id in group.episode_ids}
         spoken = self._spoken(group)
         listed, hosted, absent = Counter[str](), Counter[str](), Counter[str]()
@@ -228,28 +211,25 @@ class _Puzzle:
         unlisted = sum(_UNLISTED if listing.listed else _NO_CAST for listing in listings.values())
         minor = all(speaker.minor for speaker in group.speakers)
         coverage = len(listings) / max(sum(self._show_sizes[show_id] for show_id in group.show_ids), 1)
-
         as_host = _HOST + _HOST_COVERAGE * math.log(coverage or 1) + _HOST_RETURNS * (len(listings) > 1)
 
-        weights = _Weights()
+        weights = Weights()
         for key in sorted({*listed, *hosted, *spoken}):
             weight = _LISTED * listed[key] + _UNHEARD * sum(unheard[show_id, key] for show_id in group.show_ids)
             namesakes = self.people.get(key, [])
             if not hosted[key]:
                 weight += unlisted - _UNLISTED * listed[key]
                 if hosted and as_host >= _SURE_MARGIN and 1 < listed[key] <= len(listings) / 2:
-                    # A regular voice is likelier the show's host than a name that is listed now and then.
-                    weight = min(weight, _MINOR)
+                    # A regular voice is as likely the show's host as a name that is listed now and then.
+                    weight = min(weight, as_host)
             elif not any(self._may_be_one(person, group.show_ids) and person.has_voice for person in namesakes):
                 weight += as_host
             weight = (min(weight, _MINOR) if minor else weight) + _ABSENT * absent[key] + spoken[key]
             evidence = max((self._likeness(group, person) for person in namesakes), default=0.0)
-            if evidence >= self._expected_evidence:
-                weight += _MATCHES
-            elif evidence >= RESEMBLANCE:
-                if weight < _SURE_MARGIN:
-                    weights.unproven.add(key)
-                weight += _RESEMBLES
+            if RESEMBLANCE <= evidence < self._expected_evidence and weight < _SURE_MARGIN:
+                weights.faint.add(key)
+            if evidence >= RESEMBLANCE:
+                weight += min(evidence - _FAINTEST, _MATCHES)
             if weight > 0:
                 weights.of[key] = weight
         for person in {person for episode_id in listings for person in self._heard_in[episode_id]}:
@@ -271,26 +251,3 @@ class _Puzzle:
         for key, count in calls.items():
             weights[key] += _ADDRESSED * math.copysign(math.log2(1 + abs(count)), count)
         return weights
-
-
-def _match(groups: Sequence[Group], names: Mapping[str, str], weights: Mapping[Group, _Weights]) -> Iterator[Claim]:
-    """The best matching in one episode. A group may also do better with a name from elsewhere, or with none."""
-    from scipy.optimize import linear_sum_assignment
-
-    keys = sorted(names)
-    if not any(key in weights[group].of for group in groups for key in keys):
-        return
-    here = [[weights[group].of.get(key, -1.0) for key in keys] for group in groups]
-    elsewhere = [
-        max([weights[group].elsewhere, *(weight for key, weight in weights[group].of.items() if key not in names)])
-        for group in groups
-    ]
-    table = np.hstack([here, np.where(np.eye(len(groups)), elsewhere, -np.inf)])
-    rows, columns = linear_sum_assignment(table, maximize=True)
-    for row, column in zip(rows, columns, strict=True):
-        if column < len(keys):
-            without = table.copy()
-            without[row, column] = -np.inf
-            margin = table[rows, columns].sum() - without[linear_sum_assignment(without, maximize=True)].sum()
-            group, key = groups[row], keys[column]
-            yield Claim(group, key, names[key], 0.0 if key in weights[group].unproven else round(margin, 6))

@@ -14,9 +14,10 @@ from ...core.records.feed import Cast, Episode
 from ...core.records.turns import Naming
 from .background import load_background
 from .decisions import Decisions, Identity
-from .deduction import Claim, Known, deduce, introductions
+from .deduction import Known, deduce, introductions
 from .linking import Group, cutoffs, link
 from .listings import Listing, Names
+from .matching import Claim
 from .profiles import Gallery, Profile
 from .speakers import Speaker
 
