@@ -58,7 +58,11 @@ class _Transfer:
                 self.file.seek(0)
                 self.file.truncate()
                 self.version, self.total_bytes = version, total_bytes
-            elif (first_byte, version) != (have, self.version) or self.total_bytes not in (None, total_bytes):
+            elif not version or (first_byte, version, total_bytes) != (
+                have,
+                self.version,
+                self.total_bytes or total_bytes,
+            ):
                 self.version = None
                 raise web.PassingError(f"{host_of(self.address)} changed the file during the download.")
             for chunk in reply.chunks(MAX_MEDIA_BYTES, self.file.tell()):

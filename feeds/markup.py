@@ -1,5 +1,6 @@
 """XML and HTML as feeds hold them, which is seldom well-formed."""
 
+import codecs
 import html
 import re
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ _TOKEN = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]++)\s*+=\s*+(?:"([^"]*)"|'([^']*)')""")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,31});")
+_AMPERSAND = re.compile(rf"(<!\[CDATA\[.*?(?:\]\]>|\Z))|(?=&(?!(?:amp|lt|gt);))(?:{_ENTITY.pattern}|&)", re.DOTALL)
 _ROOTS = frozenset({"rss", "feed", "rdf", "opml", "html"})
 _OFTEN_UNCLOSED = frozenset({"br", "hr", "img", "p", "li"})
 _BLOCKS = frozenset({"br", "p", "div", "li", "ul", "ol", "tr", "dt", "dd", "hr", "blockquote", "figcaption"}) | {
@@ -45,6 +47,8 @@ class Element:
 
 def decode_xml(data: bytes, content_type: str = "") -> tuple[str | None, str]:
     """The name of the root, and the text from there on. The DOCTYPE is left behind, so no entity is ever expanded."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # feedparser lets the declaration overrule these.
+        data, content_type = data.decode("utf-16", "replace").encode(), "application/xml; charset=utf-8"
     headers = {"content-type": content_type} if "charset" in content_type else {}
     text = convert_to_utf8(headers, data, {}).decode(errors="replace")
     for token in _TOKEN.finditer(text, endpos=100_000):
@@ -71,6 +75,11 @@ def elements(text: str, name: str) -> Iterator[Element]:
             opening, parent = unclosed[depth][1], unclosed[depth - 1][0] if depth else ""
             del unclosed[depth:]
             yield Element(tag, parent, opening[3], opening.start(), slice(opening.end(), token.start()), token.end())
+
+
+def with_xml_entities(text: str) -> str:
+    """Bare ampersands and HTML's entities as XML wants them. feedparser's loose parser makes "Q&A;" of "Q&A"."""
+    return _AMPERSAND.sub(lambda found: found[1] or html.escape(unescape(found[0])), text)
 
 
 def unescape(text: str) -> str:

@@ -23,7 +23,7 @@ def fetch_media(show: Show, episode: Episode, folder: Path) -> Path:
     from .download import download
 
     target = folder / f"media{media_suffix(episode.media) or '.bin'}"
-    source = show.source if is_web(show.source) else episode.media
+    source = show.source if is_web(show.source) else ""
     try:
         download(episode.media, target, source=source, may_be_private=show.media_may_be_private)
     except (PodfactsError, OSError) as error:

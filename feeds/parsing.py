@@ -13,7 +13,7 @@ from ..core.errors import PodfactsError
 from ..core.records.feed import Episode, PersonTag
 from .addresses import file_name, is_web, media_suffix, redacted, resolve
 from .dates import parse_date, parse_duration_s
-from .markup import Element, decode_xml, elements, one_line, plain_text, unescape
+from .markup import Element, decode_xml, elements, one_line, plain_text, unescape, with_xml_entities
 from .page import MAX_EPISODES, Page
 
 MAX_FEED_BYTES = 100 << 20
@@ -92,7 +92,7 @@ def _prepared(text: str, name: str) -> tuple[str, bool]:
         if position <= start < end:
             pieces += (text[position:start], replacement)
             position = stop
-    return "".join(pieces) + text[position:end], complete
+    return with_xml_entities("".join(pieces) + text[position:end]), complete
 
 
 def _role(element: Element) -> str | None:
@@ -101,11 +101,8 @@ def _role(element: Element) -> str | None:
     if element.name in ("contributor", "atom:contributor"):
         return "contributor"
     # RSS's own author and dc:creator name whoever posted the item.
-    is_author = element.name in ("itunes:author", "googleplay:author") or (element.name, element.parent) == (
-        "author",
-        "feed",
-    )
-    return "author" if is_author else None
+    is_atom_author = element.name == "author" and element.parent == "feed"
+    return "author" if is_atom_author or element.name in ("itunes:author", "googleplay:author") else None
 
 
 def _people(node: Any, source: str) -> tuple[PersonTag, ...]:

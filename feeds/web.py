@@ -87,20 +87,21 @@ def retrying(action: Callable[[], T]) -> T:
 def get(address: str, *, source: str, may_be_private: bool, headers: Mapping[str, str]) -> Iterator[Reply]:
     """One attempt, with redirects followed and the body still to read. `source` lends its login to its own host."""
     try:
-        url = permanent = _with_login(httpx.URL(address), httpx.URL(source))
+        lender = httpx.URL(source)
+        url = permanent = _with_login(httpx.URL(address), lender)
         hops: list[bool] = []
         permanent_hop = 0
         for hop in range(MAX_REDIRECTS + 1):
             with ExitStack() as stack:
                 # A public host cannot send us back into the private network.
-                response, private = _send(stack, url, headers, may_be_private and all(hops))
+                response, private = _send(stack, url, headers, may_be_private and all(hops), lender.host)
                 hops.append(private)
                 if not response.has_redirect_location:
                     _check_status(response, host_of(address))
                     yield Reply(response, address, str(permanent), tuple(hops), hops[permanent_hop])
                     return
             target = url.copy_with(userinfo=b"").join(response.headers["location"])
-            url = _with_login(_with_login(target, url), httpx.URL(source))
+            url = _with_login(_with_login(target, url), lender)
             address = str(url)
             if response.status_code in (301, 308) and permanent_hop == hop:
                 permanent, permanent_hop = url, hop + 1
@@ -125,7 +126,7 @@ def is_public(ip: str) -> bool:
 
 
 def _send(
-    stack: ExitStack, url: httpx.URL, headers: Mapping[str, str], may_be_private: bool
+    stack: ExitStack, url: httpx.URL, headers: Mapping[str, str], may_be_private: bool, source_host: str
 ) -> tuple[httpx.Response, bool]:
     """The response, and whether a private address gave it."""
     if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
@@ -139,8 +140,10 @@ def _send(
             raise
         ips = []  # Behind a proxy, only the proxy may be able to look up public names.
     private = not all(map(is_public, ips))
-    if private and not may_be_private:
-        raise PodfactsError(f"{host} is a private address, and a feed from the internet may not lead there.")
+    # Cloud machines keep their credentials at a link-local address, so not even a feed file may lead to one.
+    is_link_local = url.host != source_host and any(ipaddress.ip_address(ip).is_link_local for ip in ips)
+    if (private and not may_be_private) or is_link_local:
+        raise PodfactsError(f"{host} is a private address, and this feed may not lead there.")
 
     sent = {"Host": url.netloc.decode(), "User-Agent": "podfacts", "Accept": "*/*", **headers}
     if url.userinfo:

@@ -16,10 +16,10 @@ from .runs import PARTICLES
 _EVERYDAY = 30_000
 _MAX_NAME_WORDS = 4
 _ORGANISATIONS = words("""
-    academy agency association audio bank books broadcasting capital center centre channel club college committee
+    academy agency business association audio bank books broadcasting capital center centre channel club college committee
     community company conference corp corporation council crew daily department digital entertainment festival fm
     foundation games gazette global group inc institute international journal lab labs league library limited llc ltd
-    magazine media museum network news online partners podcast podcasts press production productions project public
+    magazine media museum network news online partners podcast podcasts post press production productions project public
     publishing radio records review school security services show society software solutions sports staff stadium
     state street studio studios systems team technologies technology theater theatre times tribune tv university
     ventures weekly works world
@@ -49,7 +49,7 @@ class _Lists:
 
 def person_in(run: str) -> Person | None:
     """The name inside a run such as "Historikerin Jana Roth", if it can hold one."""
-    parts = run.split()
+    parts = (run.title() if run.isupper() and " " in run else run).split()
     start = next((at for at, part in enumerate(parts[:-1]) if _is_first_name(part)), None)
     if start is None:
         start = next((at for at, part in enumerate(parts[:-2]) if not _is_label(part)), max(len(parts) - 2, 0))
@@ -72,13 +72,13 @@ def person_in(run: str) -> Person | None:
     surname_fits = _is_surname(last) or not _is_word(last)
     is_known = _folded(first) in _lists().first_names or (_is_initial(first) and _is_first_name(parts[1]))
     is_familiar = (is_known and surname_fits) or (_is_first_name(first) and _uses(last) < _EVERYDAY / 10)
-    if not (surname_fits or is_known or not _is_word(first)) or (last.isupper() and not first.isupper()):
+    if not (surname_fits or is_familiar or not _is_word(first)) or last.isupper():
         return None
-    return Person(name, is_familiar, is_familiar or (surname_fits and not _is_word(first)))
+    return Person(name, is_familiar, is_familiar or (surname_fits and not _is_word(first) and not first.isupper()))
 
 
 def _is_first_name(word: str) -> bool:
-    known = _folded(word.partition("-")[0]) in _lists().first_names
+    known = _folded(word.partition("-")[0]) in _lists().first_names and not word.isupper()
     # Mark, Will and Grace are everyday words too, but among the commonest English names.
     return known and (_uses(word) < _EVERYDAY or _folded(word) in ("mark", "will", "rich", "art", "hope", "faith"))
 
@@ -100,7 +100,7 @@ def _is_label(word: str) -> bool:
 
 
 def _is_brand(word: str) -> bool:
-    is_acronym = word.isupper() and word.isalpha() and len(word) > 2 and not _is_first_name(word)
+    is_acronym = word.isupper() and word.isalpha() and len(word) > 2
     return is_acronym or bool(re.search(r"[a-z]{3}[A-Z]", word))
 
 

@@ -90,12 +90,19 @@ def _name(mention: Mention, earlier: dict[str, set[Cue]], regulars: list[str], v
     if len(candidates) == 1:
         # A word that is also a first name ("Will it last?") needs a cue to be taken for the person.
         return candidates[0] if mention.cue != "none" else None
-    is_credible = candidates or person.is_familiar or (person.is_likely and mention.is_firm and mention.has_company)
-    return person.name if is_credible else None
+    return person.name if candidates or _is_credible(person, mention) else None
 
 
 def _is_credible(person: Person, mention: Mention) -> bool:
-    return person.is_familiar or mention.is_firm or (person.is_likely and mention.cue not in ("none", "lives"))
+    """An unfamiliar name needs firm wording, or a list of other names to stand in."""
+    if person.is_familiar:
+        return True
+    company = [other for other in map(person_in, mention.company) if other]
+    if " " not in person.name:
+        among_first_names = any(other.is_familiar and " " not in other.name for other in company)
+        return person.is_likely and mention.cue in (*SPEAKING, "absent") and among_first_names
+    is_vouched = person.is_likely or any(other.is_likely and " " in other.name for other in company)
+    return mention.is_firm or (is_vouched and mention.cue not in ("none", "lives"))
 
 
 def _full_names(first_name: str, names: Iterable[str]) -> list[str]:

@@ -36,17 +36,15 @@ _ROLE_PLURAL = r"\w*(?:er|or|ist|ian|host|guest|friend|expert|colleague|regular|
 _LINKS = _any("""about on of to for in at by as like from with who whose that which why how what when where whether is
     are was were not no über von vom zu zum zur für an auf nach wie warum was ob mit ist sind nicht""")
 # What may stand between a cue and its name: "talks to | the award-winning historian | Jane Doe".
-_DESCRIPTOR = (
-    rf"(?:(?:(?!{_LINKS} )[\w'’./&-]+,? ){{0,7}}(?!{_LINKS}\b)(?:{_ROLE_PLURAL}|[\w'’./-]+(?<!s)(?<!ing)),? )?"
-)
+_DESCRIPTOR = rf"(?:(?:(?!{_LINKS} )[\w'’./&-]+,? ){{0,7}}(?!{_LINKS}\b)(?:{_ROLE_PLURAL}|[\w'’./-]+(?:(?<!s)(?<!ing)|['’]s)|des),? )?"
 _SHOW = _any("show podcast pod programme program episode studio panel line mic microphone")
 _TALK = _any(r"""talk(?:s|ed|ing)? chat(?:s|ted|ting)? speak(?:s|ing)? spoke conversations? interviews? discussion
     discuss(?:es)? s(?:its?|at|itting)_down c(?:atch(?:es)?|aught|atching)_up check(?:s|ed)?_in debates? q&a
     spr[eia]ch\w* red(?:e|en|et) unterh[aä]lt\w* unterhielt\w* diskutier\w+ plauder\w+ quatsch\w+ gespräch\w*
-    bespr[ei]ch\w*""")
+    bespr[ei]ch\w* gesprochen geredet""")
 
 HOST_BEFORE = re.compile(
-    rf"\b(?:(?:hosted|presented|narrated|moderated|anchored|read|interviewed)(?: \w+){{0,3}} by:? {_DESCRIPTOR}"
+    rf"\b(?:(?:hosted|presented|narrated|moderated|anchored|read|readings?|interviewed)(?: \w+){{0,3}} by:? {_DESCRIPTOR}"
     rf"|(?:host(?:s|ed)?|cohosts?|presenters?|moderators?|narrator|gastgeber(?:in|innen)?|moderator(?:in|en|innen)"
     rf"|moderation|sprecher(?:in)?(?=:)|am mikrofon)(?: today| this week)?(?: is| are| ist| sind|:|,)? (?:and \w+ )?"
     rf"|(?:moderiert|gelesen|gesprochen|präsentiert|interviewt) (?:wird \w+ \w+ )?von {_DESCRIPTOR}"
@@ -68,12 +66,16 @@ GUEST_AROUND = (
     re.compile(rf" (?:(?:back )?(?:on|in) the {_SHOW}|on to \w+|with us|as (?:our|a|my) guest|(?:\w+ ){{0,4}}"
                r"(?:eingeladen|zu gast|zu besuch|im studio|interviewt|dabei))\b"),
 )  # fmt: skip
+# "We talk to the author of | Dune, Frank Herbert" and "We ask someone who knows: | Jane Doe"
+DETOUR = re.compile(
+    rf"(?<= )(?:(?:of|at|behind|vo[nm]) (?:the |der )?|(?:\w+ )?(?:of|who|whose|that)\b[^:]*: {_DESCRIPTOR})$"
+)
 WITH_BEFORE = re.compile(rf"(?:\b(?:with|mit)|\bw/):? {_DESCRIPTOR}$")
 TALK = re.compile(rf"\b{_TALK}\b")
 # "about her years | with Jane Doe" and "the trouble | with Jane Doe" bring nobody into the studio.
 NOT_COMPANY = re.compile(
     r"\b(?:(?:his|her|their|my|our|sein\w*|ihre\w*|mein\w*|unser\w*)(?: [\w-]+){1,3}|\w{3,}ing|trouble|problem|wrong"
-    r"|deal|love|war|life|work|affair|feud|marriage|los|streit|ehe|\w*arbeit|umgang) (?:with|mit):? [^,]*$"
+    r"|even|deal|love|war|life|work|affair|feud|marriage|los|streit|ehe|\w*arbeit|umgang) (?:with|mit):? [^,]*$"
 )
 WITH_LEADS = re.compile(
     r"\W*(?:(?:this week|today|this time|together|heute|diesmal|zusammen|gemeinsam)[,:]? )?(?:with|mit)\b"
@@ -82,9 +84,9 @@ WITH_LEADS = re.compile(
 _PRESENT = _any("""talk chat speak discuss debate argue explain describe share tell reveal recount recall reflect read
     answer ask interview welcome host present introduce review preview recap rank explore examine investigate unpack
     tackle analy[sz]e compare consider ponder weigh trace report offer expose outline dissect revisit wonder cover
-    break_down look dive dig delve walk go_(?:over|through|deep) take_(?:on|a|us|you|listener|your|stock|up)
+    break_down look_(?:at|back|into|ahead) dive dig delve walk go_(?:over|through|deep) take_(?:on|a|us|you|listener|your|stock|up)
     sit_down catch_up show_(?:how|us|why) wrap_up kick_off get_(?:into|together) round_up pick swap chew""")
-_THIRD_PERSON = re.sub(r"(?<![\w(?:])(break|go|take|sit|catch|show|wrap|kick|get|round) ", r"\1(?:e?s)? ", _PRESENT)
+_PRESENT = re.sub(r"(?<=\w) ", "(?:e?s)? ", _PRESENT) + "(?:e?s)?"  # With "talks" and "takes on".
 _GERMAN = _any("""sprechen spricht reden redet unterhalten unterhält diskutier(?:t|en) erzähl(?:t|en) erklär(?:t|en)
     bericht(?:et|en) plauder[tn] besprechen bespricht lesen liest streite[tn] beantworte[tn] frag(?:t|en)
     analysier(?:t|en) erläuter[tn] begrüß(?:t|en) moderier(?:t|en) blick(?:t|en) widme[tn] schilder[tn] verrät
@@ -95,22 +97,27 @@ APPOSITION = re.compile(
     r" \([^()]{1,60}\)|, [^,;:]{2,120},(?: [^,;:]{2,30},)?| (?:of|from|at|vo[nm](?: der)?) (?:the )?(?:[A-Z\d][\w.&'’/-]* ?){1,5}(?= )"
 )
 SPEAKS_AFTER = re.compile(
-    rf"{_ADVERBS} (?:(?:{_THIRD_PERSON}(?:e?s)?|{_GERMAN})\b(?! that\b|, dass| like\b)"
+    rf"{_ADVERBS} (?:(?:{_PRESENT}|{_GERMAN})\b(?! that\b|, dass| like\b)"
     r"|(?:is|are) (?:joined|talking|discussing|chatting|your hosts?|hosting|in conversation)"
     r"|(?:talked|spoke|chatted|sat down|caught up) (?:with|to)|(?:sprach|sprachen) mit|(?:hat|haben) (?:sich )?mit"
     r"|(?:fills?|sits?|stands?|steps?|filling|sitting|standing) in|vertritt|springt|im gespräch|in conversation)\b"
 )
 HOST_AFTER = re.compile(
-    rf"{_ADVERBS} (?:(?:is|are) joined|hosts?|welcomes?|interviews?|and guests|moderier\w+|begrüß\w+|empf\w+"
+    rf"['’]s guests?\b|{_ADVERBS} (?:(?:is|are) joined|hosts?|welcomes?|interviews?|and guests|moderier\w+|begrüß\w+|empf\w+"
     rf"|(?:{_TALK}|hat|haben)(?: sich)? (?:with|to|mit))\b"
 )
 GUEST_AFTER = re.compile(
     rf"{_ADVERBS} (?:join(?:s|ed)?(?: (?:us|me|in|the (?:{_SHOW}|team|hosts|conversation|crew|gang|guys)|(?:to|for|from) \w+)\b|[.!]?$)"
     rf"|(?:stops?|drops?|swings?|comes?) (?:by|in)\b|(?:returns?|comes? (?:back|on)|(?:is|are) (?:back|here)) (?:to|with us|for a)\b(?! power| office)"
-    rf"|(?:is|are) (?:our|my|the|this week['’]s|today['’]s) (?:\w+ )?guests?|(?:is|are) (?:back )?(?:on|in) the {_SHOW}"
+    rf"|(?:is|are) (?:our|my|the|this week['’]s|today['’]s) (?:\w+ )?guests?|(?:is|are) (?:back )?(?:on|in) the (?:{_SHOW}|guest|hot seat)"
     rf"|(?:ist|sind|war|waren) (?:(?!nicht )\w+ ){{0,5}}(?:zu gast|zu besuch|gast|gäste|dabei|im studio)\b|zu gast)"
 )
-JOINS = re.compile(r" (?:joins?|to join) (?:hosts? |co-hosts? )?$")
+JOINS = re.compile(r"(?: joins?| to join|joining) (?:hosts? |co-hosts? )?")
+JOINING = re.compile(rf"joining [^,]* (?:is|are) {_DESCRIPTOR}$")
+ROLE_NOUN = re.compile(
+    r"(?:er|or|ist|ian|ar|ent|ert|ic|ch|fan|host|guest|chief|star|lead|poet|chef|friend|\bder|\bdem)s? $"
+)
+CLAUSE_STARTS = re.compile(r"(?::|, (?:so|and|but)| while| [–—]) $")
 SPEAKS_BEFORE = re.compile(
     rf"\b{_GERMAN} (?:sich |uns |euch |heute |diesmal |hier |wieder )*(?:(?:der|die|unsere?) (?:\w+ )?)?$"
 )
@@ -123,7 +130,8 @@ OTHER_VERB = re.compile(
     rf"{_ADVERBS} (?:(?:is|are|ist|sind) (?:back|zurück|wieder da)\b|(?!(?:{'|'.join(sorted(GRAMMAR_WORDS))}"
     r"|\w+(?<!e)ed|\w+ing|\w+te|\w+[^aeiulr]ten|war|waren|wurden?|haben|wrote|met|won|lost|made|took|gave|became|began|led"
     r"|built|left|said|fought|ran|went|came|got|found|knew|saw|grew|fell|spent|sang|held|sold|would|could|die|dies"
-    r"|marry|starben|schrieben|gelten|gehören)\b)[a-zäöüß]{2,}\b)"
+    r"|drove|felt|stood|broke|brought|thought|rose|threw|spoke|told|taught|kept|drew|flew|struck|may|might|must|should"
+    r"|marry|starben|standen|schrieben|gingen|kamen|gelten|gehören)\b)[a-zäöüß]{3,}\b|go )"
 )
 LIVES_NOW = re.compile(
     r",? (?:is|ist|gehört|says|sagt|arbeitet|leitet|forscht|works|runs|leads|calls)\b(?! (?:dead|tot|gestorben))"
@@ -133,7 +141,7 @@ PRONOUN_SPEAKS = re.compile(
     rf"\b(?:(?:we|i|wir|ich) (?:\w+ )?{_TALK}(?: uns| mich)? (?:to|with|mit) (?:him|her|ihm|ihr)\b(?! \w+(?:er|band|fe) )"
     rf"|{_TALK} (?:wir |ich )?(?:uns )?mit (?:ihm|ihr)\b|mit (?:ihm|ihr) (?:\w+ ){{0,6}}(?:unterhalten|gesprochen|spr[ei]ch\w+)"
     rf"|s?he (?:joins|tells|talks to|talks with|walks|shares with|sits down with) (?:us|me)|(?:we|i) (?:ask|interview) (?:him|her)\b"
-    rf"|(?:this|today['’]s) (?:episode|week|interview|conversation),? s?he {_THIRD_PERSON}e?s"
+    rf"|(?:this|today['’]s) (?:episode|week|interview|conversation),? s?he {_PRESENT}"
     rf"|(?:{_GERMAN} (?:er|sie)|(?:er|sie) {_GERMAN}) (?:uns|in dieser|im gespräch|im interview|im podcast)"
     rf"|(?:dieser (?:folge|episode|sendung)|im (?:gespräch|interview|podcast)) {_GERMAN} (?:er|sie))"
 )
@@ -146,7 +154,7 @@ _FORT = _any(r"""krank erkrankt verhindert abwesend verreist unterwegs entschuld
     nicht_(?:mit_)?(?:dabei|da|teilnehmen) pause urlaub""")
 ABSENT_AFTER = re.compile(
     rf"(?:(?:, who)?(?: is| are| was| were|['’]s| being| remains?)?(?: still| both| also| currently| sadly| again)* {_AWAY}\b"
-    r"|['’]s? absence| (?:can['’]?t|cannot|could not|couldn['’]t|won['’]t|(?:is|was|are) unable to|does(?: not|n['’]t)) (?:make it|join|be (?:here|with))"
+    r"| (?:returns?|(?:is|are|will be) back) next| recover(?:s|ing)?\b| (?:can['’]?t|cannot|could not|couldn['’]t|won['’]t|(?:is|was|are) unable to|does(?: not|n['’]t)) (?:make it|join|be (?:here|with))"
     r"| (?:is|are)n['’]t (?:here|around|with us|on)| (?:takes?|has|have) (?:the|this|a) (?:\w+ off|break)| sits? (?:this \w+ )?out"
     rf"| (?:fehlt|fehlen|pausier\w+|fällt (?:\w+ ){{0,3}}aus)\b|(?: (?:ist|sind|war|weilt|macht|hat|kann|konnte))?"
     rf"(?: (?:heute|diesmal|leider|noch|gerade|immer|diese woche|dieses mal|in dieser folge))* {_FORT}\b)"
@@ -171,6 +179,10 @@ ANOTHER_TIME = re.compile(
     r"|previously|coming soon|(?:nächste|letzte|vorige|kommende|vergangene)[nrs]? (?:woche|folge|mal|episode|sendung)"
     r"|in 1\d{3}|im jahre? 1\d{3}|check out|if you (?:like|enjoy)\w*|see also|siehe auch)\b|^1\d{3}\b"
 )
+ANOTHER_TIME_AFTER = re.compile(
+    r"(?: (?:join\w*|is|was|will|be|us|me|our|guest|on|the|show))* (?:next|last) (?:week|time)(?!['’])"
+)
+TOPIC_STARTS = re.compile(r"\b(?:about|on|to|who|whose|for|über|um|zum|zur|d(?:er|ie) \w+ \w+)\b")
 NOW = re.compile(r"\b(?:this week|this time|this episode|today|heute|diesmal|diese woche|dieser folge)\b")
 AGAIN = re.compile(r"\b(?:again|back|returns?|once more|wieder|erneut|zurück)\b")
 CAST_HEADING = re.compile(

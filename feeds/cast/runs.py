@@ -10,7 +10,7 @@ from . import phrases
 PARTICLES = phrases.words("von van de der den da di del della dos du la le bin al el ten ter zu")
 
 _WORD = re.compile(
-    r"(?<![\w@/.#'’-])[^\W\d_a-zß-ÿ](?:\.(?:[A-Z]\.)*|[^\W\d_]*+(?:(?:-|['’](?!s\b))[^\W\d_]++)*+)(?![\w@/]|\.\w)"
+    r"(?<![\w@/.#&'’-])[^\W\d_a-zß-ÿ](?:\.(?:[A-Z]\.)*|[^\W\d_]*+(?:(?:-|['’](?!s\b))[^\W\d_]++)*+)(?![\w@/]|\.\w)"
 )
 _PARTICLE_GAP = re.compile(rf" (?:(?:{'|'.join(sorted(PARTICLES - {'der', 'den', 'zu'}))}) (?:der |den |la )?)")
 _NICKNAME = re.compile(r"(?<=[a-z]) [\"“„][A-Z]\w+[\"”“](?= [A-Z])")
@@ -18,7 +18,7 @@ _TITLE = re.compile(
     rf"\b(?:{'|'.join(sorted(title.title() for title in TITLES))})\.? (?:(?:med|phil|rer|nat)\. )*(?=[A-ZÄÖÜ])"
 )
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?…])(?<!\b[A-Z]\.)(?<!\b(?:St|Jr|Sr|vs|ft|Ft|Ep)\.)(?<![Ff]eat\.)[\"”“]? +(?=[^a-z])|; "
+    r"(?<=[.!?…])(?<!(?<![\w&])[A-Z]\.)(?<!\b(?:St|Jr|Sr|vs|ft|Ft|Ep)\.)(?<![Ff]eat\.)[\"”“]? +(?=[^a-z])|; "
 )
 _MAX_LIST_LINE = 80
 
@@ -29,10 +29,15 @@ class Run(NamedTuple):
     end: int
 
 
+def without_titles(text: str) -> str:
+    """Without "Dr." and quoted nicknames, which would break a sentence or a name."""
+    return _NICKNAME.sub("", _TITLE.sub("", text))
+
+
 def sentences(text: str) -> Iterator[str]:
-    """Without titles such as "Dr.", and without show notes, whose links name other people's interviews."""
+    """Without the show notes, whose links name other people's interviews."""
     label, in_notes = "", False
-    for number, line in enumerate(_NICKNAME.sub("", _TITLE.sub("", text)).splitlines()):
+    for number, line in enumerate(without_titles(text).splitlines()):
         line = line.lstrip("-–•* ")
         heading = phrases.CAST_HEADING.match(line.lower())
         if heading and heading.end() == len(line):

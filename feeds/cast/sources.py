@@ -68,7 +68,7 @@ def _namesakes(cued: list[list[Mention]]) -> dict[str, list[Namesake]]:
     regular: dict[str, bool] = defaultdict(bool)
     for mention in (m for mentions in cued for m in mentions if " " in m.run and m.cue != "acts"):
         # "Tom Hanks talks about his book", once, is not the Tom who is in every other episode.
-        fits = mention.has_company or episode_counts[mention.run.split()[0]] < REGULAR_EPISODES
+        fits = bool(mention.company) or episode_counts[mention.run.split()[0]] < REGULAR_EPISODES
         regular[mention.run] |= (
             mention.cue in ("host", "absent")
             or (mention.cue == "speaker" and fits)
