@@ -70,7 +70,8 @@ def recognition(data: Path, model: str) -> Iterator[Figures]:
     people, strangers = [fitting["read_person"](path) for path in files], [read_clips(f, diarizer)[0] for f in files]
     readers = [[read_clips(f, diarizer) for f in sorted(r.iterdir())] for r in sorted((data / "voices").iterdir())]
     backgrounds = [fitting["fit"]([p for n, p in enumerate(people) if n % FOLDS != fold]) for fold in range(FOLDS)]
-    needed = {level: cutoffs(*np.ones((2, len(readers))), rate)[0] for level, rate in STRANGER_RATES.items()}
+    everyone = np.ones(len(readers))
+    needed = {level: cutoffs(everyone, everyone > 0, rate)[0] for level, rate in STRANGER_RATES.items()}
     for embedding_model in dict.fromkeys([None, diarizer.embedding_model]):
         folds = [
             trials(readers, strangers[fold::FOLDS], background, embedding_model)

@@ -42,7 +42,7 @@ class Mixture:
     def adapted(self, frames: Floats) -> "Mixture":
         """The GMM of whoever speaks in `frames`, by MAP adaptation of the means."""
         counts, deviations = self._statistics(frames)
-        return Mixture(self.weights, self.means + deviations / (counts + _RELEVANCE), self.variances)
+        return Mixture(self.weights, np.add(self.means, deviations / (counts + _RELEVANCE)), self.variances)
 
     def direction(self, frames: Floats) -> Floats:
         """(component * coefficient,) the way that adaptation moves the means, as a unit vector.
@@ -131,5 +131,5 @@ def without_channel(frames: Floats) -> Floats:
     return frames - _MEAN_REMOVED * frames.mean(axis=0)
 
 
-def unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+def unit(vectors: NDArray[np.floating]) -> Floats:
+    return (vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)).astype(np.float32)

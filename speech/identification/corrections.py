@@ -10,6 +10,7 @@ from ...core.archive import Archive
 from ...core.errors import PodfactsError
 from ...core.names import name_key
 from ...core.records.base import Span
+from ...core.records.turns import Naming
 from ...core.slots import AUDIO, DIARIZATION, TRANSCRIPT
 from .decisions import (
     Anchor,
@@ -26,7 +27,7 @@ from .decisions import (
     load_decisions,
     turn_edits,
 )
-from .enrolments import ENROLMENT, EnrolmentClip, Sample, enrolment_folder
+from .enrolments import ENROLMENT, EnrolmentClip, Sample, enrolled_profile, enrolment_folder
 from .erasure import erase_forgotten
 from .frames import FRAMES
 from .namings import Person, person_id_for
@@ -52,11 +53,10 @@ _LONGEST_NAME = 200
 
 
 def enroll(archive: Archive, name: str, clips: Sequence[EnrolmentClip]) -> None:
-    """Clips with too little speech are left out."""
     person = _identity(archive, name)
-    samples = tuple(sample for clip in clips if (sample := Sample.of(clip)).profile())
-    if not samples:
-        raise PodfactsError(f"To enrol {person.name}, a clip needs at least {SHORTEST_S} s of speech; 30 s is better.")
+    samples = tuple(map(Sample.of, clips))
+    if enrolled_profile(samples) is None:
+        raise PodfactsError(f"Enrolling {person.name} takes at least {SHORTEST_S} s of speech; 30 s is better.")
     enrolment_id = uuid.uuid4().hex
     ENROLMENT.write(enrolment_folder(archive, enrolment_id), samples, enrolment_id)
     append_decision(archive, Enrolled(f"enrolled {person.name}", person, enrolment_id))
@@ -94,8 +94,7 @@ def split_voice(archive: Archive, episode_id: str, voice: str) -> str:
 def reject(archive: Archive, episode_id: str, voice: str) -> None:
     """The voice is not who it is named or suggested to be."""
     anchor = _anchor(archive, episode_id, _speech(archive, episode_id, voice))
-    stored = load_roster(archive).episodes.get(episode_id)
-    naming = next((naming for naming in (stored.namings if stored else ()) if naming.voice == voice), None)
+    naming = next((each for each in _namings(archive, load_roster(archive), episode_id) if each.voice == voice), None)
     if naming is None:
         raise PodfactsError(f"{voice} of {episode_id} has no name or suggestion to reject.")
     summary, person = f"rejected {naming.name} for {voice} of {episode_id}", Identity(naming.person_id, naming.name)
@@ -178,11 +177,19 @@ def _anchor(archive: Archive, episode_id: str, speech: Mask) -> Anchor:
     return Anchor(episode_id, AUDIO.read(archive.episode_folder(episode_id)).sha256, spans_of(speech))
 
 
+def _namings(archive: Archive, roster: Roster, episode_id: str) -> tuple[Naming, ...]:
+    """After a new diarization, the roster's voice labels would point at other people."""
+    stored, stamp = roster.episodes.get(episode_id), DIARIZATION.stamp(archive.episode_folder(episode_id))
+    if stamp and (not stored or stored.diarization != stamp.fingerprint):
+        raise PodfactsError(f"The names in {episode_id} are out of date. First run: podfacts ingest")
+    return stored.namings if stored and stamp else ()
+
+
 def _appearances(archive: Archive, roster: Roster, person: Person, *, first_only: bool = False) -> tuple[Anchor, ...]:
     voices = [
         (episode_id, naming.voice)
-        for episode_id, stored in roster.episodes.items()
-        for naming in stored.namings
+        for episode_id in person.episode_ids
+        for naming in _namings(archive, roster, episode_id)
         if naming.person_id == person.person_id and not naming.suggestion
     ]
     chosen = voices[:1] if first_only else voices

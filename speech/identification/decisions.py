@@ -159,12 +159,13 @@ def _entries(path: Path) -> Iterator[UserDecision | Undone]:
 
 
 def _after_merges(standing: list[UserDecision]) -> list[UserDecision]:
-    """Each decision about the person that its subject has since become."""
+    """Each decision about the person that its subject has since become, in the latest spelling."""
     became: dict[str, Identity] = {}
     result = []
     for decision in reversed(standing):
-        if not isinstance(decision, Split) and decision.person.person_id in became:
-            decision = msgspec.structs.replace(decision, person=became[decision.person.person_id])
+        if not isinstance(decision, Split):
+            person = became.setdefault(decision.person.person_id, decision.person)
+            decision = msgspec.structs.replace(decision, person=person)
         if isinstance(decision, Merged):
             became[decision.merged.person_id] = decision.person
         result.append(decision)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from ...core.archive import Archive
 from ...core.records.base import Record, Span
 from ...core.records.speech import Voiceprint
@@ -11,7 +13,8 @@ from ...core.store import Slot
 from ..recording import Recording
 from .background import load_background
 from .frames import Frames
-from .profiles import Profile, build_profile
+from .profiles import SHORTEST_S, Profile, build_profile, pool
+from .timeline import STEPS_PER_S
 
 
 @dataclass(frozen=True)
@@ -37,11 +40,23 @@ class Sample(Record, frozen=True):
         vectors = tuple(voiceprint.vector for voiceprint in clip.voiceprints)
         return cls(Frames.of(clip.recording, speech), vectors, clip.embedding_model)
 
-    def profile(self) -> Profile | None:
-        return build_profile(self.frames.values(slice(None)), self.voiceprints, self.embedding_model, load_background())
-
 
 ENROLMENT = Slot("enrolment", tuple[Sample, ...], "msgpack")
+
+
+def enrolled_profile(samples: Sequence[Sample]) -> Profile | None:
+    """Samples too short to stand alone count as one recording."""
+    short = [sample for sample in samples if len(sample.frames.steps) < SHORTEST_S * STEPS_PER_S]
+    batches = [[sample] for sample in samples if sample not in short] + ([short] if short else [])
+    profiles = [profile for batch in batches if (profile := _profile(batch))]
+    return pool(profiles) if profiles else None
+
+
+def _profile(samples: Sequence[Sample]) -> Profile | None:
+    frames = np.concatenate([sample.frames.values(slice(None)) for sample in samples])
+    model = samples[0].embedding_model
+    voiceprints = [vector for sample in samples if sample.embedding_model == model for vector in sample.voiceprints]
+    return build_profile(frames, voiceprints, model, load_background())
 
 
 def enrolment_folder(archive: Archive, enrolment_id: str) -> Path:

@@ -1,6 +1,7 @@
 """Speakers of different episodes joined by sound alone, so that a stranger is seldom joined to anyone."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -46,7 +47,7 @@ class Group:
         return frozenset(speaker.episode.show_id for speaker in self.speakers if speaker.episode)
 
 
-def cutoffs(sizes: NDArray[np.float64], ruled: NDArray[np.float64], stranger_rate: float) -> NDArray[np.float64]:
+def cutoffs(sizes: NDArray[np.float64], ruled: NDArray[np.bool_], stranger_rate: float) -> NDArray[np.float64]:
     """The evidence that a match with each group needs, so that their false matches add up to `stranger_rate`.
 
     Regulars and people whom the user named are the likeliest to return, so they get most of that allowance, and
@@ -60,19 +61,38 @@ def link(speakers: Sequence[Speaker], stranger_rate: float) -> list[Group]:
     """Depends on the order of `speakers`, so pass them in a fixed one."""
     alone = [Group.of(speaker) for speaker in speakers if speaker.profile is None or speaker.ruling.apart]
     groups = [Group.of(speaker) for speaker in speakers if speaker.profile and not speaker.ruling.apart]
-    groups = _gather(sorted(groups, key=lambda group: group.person is None), stranger_rate, lone_ones_lead=True)
+    ruled = _gather_ruled([group for group in groups if group.person])
+    groups = _gather(ruled, [group for group in groups if not group.person], stranger_rate)
     # A group that has grown knows its person better, and may now recognise a speaker that it once missed.
-    groups.sort(key=lambda group: (group.person is None, -len(group.speakers)))
-    return _gather(groups, stranger_rate, lone_ones_lead=False) + alone
+    rest = sorted(groups[len(ruled) :], key=lambda group: -len(group.speakers))
+    return _gather(groups[: len(ruled)], rest, stranger_rate, lone_ones_lead=False) + alone
 
 
-def _gather(groups: Sequence[Group], stranger_rate: float, *, lone_ones_lead: bool) -> list[Group]:
-    """Each group joins the best earlier one that it matches."""
-    gallery, leaders, left = Gallery(len(groups), load_background()), list[Group](), list[Group]()
-    sizes, ruled = np.zeros(len(groups)), np.zeros(len(groups))
+def _gather_ruled(groups: Sequence[Group]) -> list[Group]:
+    """A person whom the user named keeps a group for each way of sounding, so that none blurs another."""
+    people: dict[Identity | None, list[Group]] = defaultdict(list)
     for group in groups:
-        count = len(leaders)
-        place = _best(group, gallery, leaders, cutoffs(sizes[:count], ruled[:count], stranger_rate)) if count else None
+        earlier = people[group.person]
+        evidence = [likeness(group, other) for other in earlier]
+        if evidence and max(evidence) > RESEMBLANCE:
+            place = evidence.index(max(evidence))
+            earlier[place] = earlier[place].joined(group)
+        else:
+            earlier.append(group)
+    return [group for earlier in people.values() for group in earlier]
+
+
+def _gather(
+    ruled: Sequence[Group], groups: Sequence[Group], stranger_rate: float, *, lone_ones_lead: bool = True
+) -> list[Group]:
+    """Each of `groups` joins the best earlier one that it matches. The ruled ones stay first."""
+    places = len(ruled) + len(groups)
+    gallery, leaders, left = Gallery(places, load_background()), list[Group](), list[Group]()
+    sizes, is_ruled = np.zeros(places), np.arange(places) < len(ruled)
+    for group in (*ruled, *groups):
+        count, place = len(leaders), None
+        if count and not group.person:
+            place = _best(group, gallery, leaders, cutoffs(sizes[:count], is_ruled[:count], stranger_rate))
         if place is not None:
             leaders[place] = leaders[place].joined(group)
         elif lone_ones_lead or group.person or len(group.speakers) > 1:
@@ -83,7 +103,7 @@ def _gather(groups: Sequence[Group], stranger_rate: float, *, lone_ones_lead: bo
             continue
         if profile := leaders[place].profile:
             gallery.put(place, profile)
-        sizes[place], ruled[place] = len(leaders[place].speakers), leaders[place].person is not None
+        sizes[place] = len(leaders[place].speakers)
     return leaders + left
 
 
@@ -91,15 +111,11 @@ def _best(group: Group, gallery: Gallery, leaders: Sequence[Group], needed: NDAr
     if group.profile is None:
         return None
     matches = gallery.match(group.profile)
-    if group.person:
-        needed = np.array([RESEMBLANCE if leader.person == group.person else np.inf for leader in leaders])
-    passed = np.flatnonzero((matches.evidence >= needed) & matches.agreed).tolist()
     # Each episode in which the diarizer heard them as two people counts against a match, but diarizers also split.
     passed = [
         place
-        for place in passed
-        if group.person
-        or matches.evidence[place] >= needed[place] + HEARD_APART * len(group.episode_ids & leaders[place].episode_ids)
+        for place in np.flatnonzero((matches.evidence >= needed) & matches.agreed).tolist()
+        if matches.evidence[place] >= needed[place] + HEARD_APART * len(group.episode_ids & leaders[place].episode_ids)
     ]
     if not passed:
         return None

@@ -75,14 +75,13 @@ def name_speakers(
         people.append(_person(person, identities[person], names))
         found += _namings(person, people[-1], listings, names)
     named = {group for person in known for group in person.groups}
-    suggestions = {
-        **{claim.group: _claimed_identity(claim, sure, identities) for claim in claims},
-        **dict(_near_matches([group for group in groups if group not in named], sure, identities, stranger_rate)),
-        **{group: identities[person] for person in known if person.rival for group in person.groups},
-    }
-    for group, identity in suggestions.items():
+    near = dict(_near_matches([group for group in groups if group not in named], sure, identities, stranger_rate))
+    claimed = {claim.group: _claimed_identity(claim, sure, identities) for claim in claims}
+    contested = {group: identities[person] for person in known if person.rival for group in person.groups}
+    for group, identity in (claimed | near | contested).items():
+        method = "voice" if group in near else "feed"
         found += [
-            (speaker, Naming(voice, identity.person_id, identity.name, "feed", _SUGGESTED, True, independent=False))
+            (speaker, Naming(voice, identity.person_id, identity.name, method, _SUGGESTED, True, group in near))
             for speaker in group.speakers
             for voice in speaker.voices
         ]
@@ -183,7 +182,7 @@ def _near_matches(
         return
     gallery = Gallery.of([profile for _, _, profile in places], load_background())
     sizes = np.array([len(group.speakers) for _, group, _ in places], float)
-    needed = cutoffs(sizes, np.array([group.person is not None for _, group, _ in places], float), stranger_rate)
+    needed = cutoffs(sizes, np.array([group.person is not None for _, group, _ in places]), stranger_rate)
     for group in unnamed:
         if group.profile:
             surplus = gallery.match(group.profile).evidence - needed

@@ -8,6 +8,7 @@ from ...core.records.base import Record
 from ...core.records.feed import Episode
 from ...core.records.turns import Naming
 from ...core.settings import load_settings
+from ...core.slots import DIARIZATION
 from ...core.store import Slot
 from . import IDENTIFICATION_VERSION
 from .decisions import Identity, load_decisions
@@ -20,6 +21,7 @@ from .summaries import results_fingerprint
 
 class EpisodeNames(Record, frozen=True):
     built_from: str
+    diarization: str | None  # The fingerprint of the one whose voices these are.
     namings: tuple[Naming, ...]
 
 
@@ -52,11 +54,17 @@ def rebuild_roster(archive: Archive, episodes: Sequence[Episode]) -> Roster:
         erase_forgotten(archive, episode.episode_id)
     # Taken first, so that a result which changes meanwhile leaves the roster stale.
     fingerprint = roster_fingerprint(archive, episodes)
-    sources = {episode.episode_id: _source(archive, episode) for episode in episodes}
+    sources = {
+        episode.episode_id: (_source(archive, episode), DIARIZATION.stamp(archive.episode_folder(episode.episode_id)))
+        for episode in episodes
+    }
     people, namings = _name(archive, episodes, enrolled_speakers(archive))
-    roster = Roster(tuple(people), {key: EpisodeNames(sources[key], tuple(namings.get(key, ()))) for key in sources})
-    summary = {"people": len(people), "episodes": len(episodes)}
-    ROSTER.write(archive.people_folder, roster, fingerprint, model=_MODEL, summary={**summary})
+    names = {
+        key: EpisodeNames(source, stamp and stamp.fingerprint, tuple(namings.get(key, ())))
+        for key, (source, stamp) in sources.items()
+    }
+    roster = Roster(tuple(people), names)
+    ROSTER.write(archive.people_folder, roster, fingerprint, model=_MODEL, summary={"people": len(people)})
     return roster
 
 

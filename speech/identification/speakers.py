@@ -8,21 +8,13 @@ from ...core.archive import Archive
 from ...core.records.feed import Cast, Episode
 from ...core.slots import DIARIZATION
 from .cues import Cues
-from .decisions import (
-    Forgotten,
-    Identity,
-    Rejected,
-    Split,
-    anchored_decisions,
-    load_decisions,
-    turn_edits,
-)
-from .enrolments import ENROLMENT, enrolment_folder
+from .decisions import Forgotten, Identity, Rejected, Split, anchored_decisions, load_decisions, turn_edits
+from .enrolments import ENROLMENT, enrolled_profile, enrolment_folder
 from .profiles import Profile, pool
 from .summaries import BRIEF_S, HeardVoice, load_summary
 from .timeline import build_timeline
 
-ANCHORED_SHARE = 0.6  # Of a voice's speech. A new diarizer's voice that mixes two people follows neither's anchor.
+_ANCHORED_SHARE = 0.6  # Of a voice's speech. A new diarizer's voice that mixes two people follows neither's anchor.
 _MINOR_SHARE = 0.15  # Of an equal share of the episode's speech.
 
 
@@ -53,8 +45,7 @@ def enrolled_speakers(archive: Archive) -> list[Speaker]:
     speakers = []
     for enrolled in load_decisions(archive).enrolments:
         samples = ENROLMENT.read(enrolment_folder(archive, enrolled.enrolment_id))
-        profiles = [profile for sample in samples if (profile := sample.profile())]
-        speakers.append(Speaker(pool(profiles), Ruling(enrolled.person), enrolled=True))
+        speakers.append(Speaker(enrolled_profile(samples), Ruling(enrolled.person), enrolled=True))
     return speakers
 
 
@@ -95,7 +86,7 @@ def _rulings(archive: Archive, episode_id: str) -> dict[str, Ruling]:
         return rulings
     timeline = build_timeline(DIARIZATION.read(archive.episode_folder(episode_id)), turn_edits(archive, episode_id))
     for decision, anchor in anchored:
-        for voice in [voice for voice, share in timeline.covered_by(anchor.spans).items() if share >= ANCHORED_SHARE]:
+        for voice in [voice for voice, share in timeline.covered_by(anchor.spans).items() if share >= _ANCHORED_SHARE]:
             before = rulings[voice]
             if isinstance(decision, Split):
                 rulings[voice] = Ruling()

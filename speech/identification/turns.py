@@ -16,8 +16,8 @@ from .timeline import NOBODY, STEPS_PER_S, Timeline, TurnEdit, build_timeline, s
 
 _LONGEST_TIE_S = 4  # Of speech. The diarizer had enough to go on in a longer turn.
 _MOST_TRAINING_FRAMES = 120 * STEPS_PER_S
-_FRAME_WEIGHT = 0.25  # Neighbouring frames say nearly the same, so their log-likelihoods are tempered.
-_DIARIZER_WEIGHT = 4.0
+_FRAME_WEIGHT = 0.06  # Neighbouring frames say nearly the same, so their log-likelihoods are tempered.
+_DIARIZER_WEIGHT = 1.0
 _SURE = 0.8
 _LEAST_CANDIDATE = 0.01
 

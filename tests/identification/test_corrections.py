@@ -17,6 +17,30 @@ def test_an_enrolled_person_is_recognised_and_a_stranger_is_not(studio, archive)
     assert {who: (n.name, n.method) for who, n in studio.namings("e1").items()} == {"ann": (ANN, "enrolment")}
 
 
+def test_short_clips_add_up_to_an_enrolment(studio, archive):
+    corrections.enroll(archive, ANN, [clip_of("ann", seconds) for seconds in (3, 3.1, 3.2, 3.3)])
+    studio.record("e1", [], ["ann"])
+    assert studio.names("e1") == {"ann": ANN}
+
+
+def test_each_confirmation_teaches_another_way_of_sounding(studio, archive):
+    for key, voice in enumerate(["ann", "ann on the phone"] * 2):
+        studio.record(f"e{key}", [], [voice])
+    corrections.name_voice(archive, "e0", "SPEAKER_00", ANN)
+    assert studio.names("e3") == {}
+    corrections.name_voice(archive, "e1", "SPEAKER_00", ANN)
+    assert [list(studio.names(key).values()) for key in studio.episodes] == [[ANN]] * 4
+    assert len(studio.rebuild().people) == 1
+
+
+def test_names_from_an_older_diarization_are_not_acted_on(interviews, archive):
+    interviews.rebuild()
+    folder = archive.episode_folder("e1")
+    DIARIZATION.write(folder, DIARIZATION.read(folder), "by another diarizer")
+    with pytest.raises(PodfactsError, match="out of date"):
+        corrections.forget(archive, BEN)
+
+
 def test_an_enrolment_puts_a_description_of_another_voice_in_doubt(studio, archive):
     corrections.enroll(archive, ANN, [clip_of("ann")])
     studio.record("e1", [ANN], ["stranger"])
