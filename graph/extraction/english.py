@@ -18,6 +18,7 @@ _TAGS = {
     Pos.FINITE_VERB: "VBB VBD VBZ VDB VDD VDZ VHB VHD VHZ VM0 VVB VVD VVZ",
     Pos.VERB: "VBG VBI VBN VDG VDI VDN VHG VHI VHN VVG VVI VVN",
 }
+_I = r"i (?:(?:\w+ly|do|n't|would|'d|also|still|just|kind of) )*"
 
 ENGLISH = Grammar(
     tagger_model="morphmodel_en.pgz",
@@ -26,18 +27,18 @@ ENGLISH = Grammar(
         (?:and|but|so(?! (?:many|much|far|that|long))|yeah|yep|oh|um|uh|okay|ok|anyway|i mean(?! that)|you know)(?: ,)?
         (?:well|yes|no|now|right|like|look|see|sure|actually|also|again|plus|honestly|obviously|of course|exactly) ,
         (?:basically|essentially|definitely|absolutely|totally|in fact|by the way|for example|for instance) ,
-        then(?: ,)?(?= (?:i|we) )|however ,
+        then(?: ,)?(?= (?:i|we) )|however ,|alright ,|because(?! of)
     """),
     fillers=phrases(r", (?:you know|i mean|like|um|uh) ,|u[mh](?: ,)?"),
     joiners=words("and so"),
     chatter=phrases(r"""
         welcome|thanks?|hello|hi|hey|goodbye|bye|sorry|please|congrat\w+|my name|cheers|wow|gosh|blah
         (?:this|the|our|today 's|next|last|previous|another) (?:show|episode|podcast|conversation|segment|call)
-        show notes|(?:our|the) listeners?|(?:our|special) guests?|subscribe|patreon|tun(?:e|ing) in|joined by|joining (?:us|me)
+        show notes|(?:our|the) listeners?|(?:our|special) guests?|subscribe|patreon|tun(?:e|ing) in
         (?:i|we) (?:\S+ ){0,3}(?:talk|talking|talked|mention\w*|ask|asking|discuss\w*|chat|chatting|curious|wondering)
         i (?:\w+ly )?(?:wonder|agree|forgot|forget|mean|said|(?:do|ca) n't (?:\w+ )?(?:know|remember|recall))
-        (?:like|as) (?:i|you|we) (?:said|say)|not sure|let 's|let me|questions?|you guys|earlier|, right$|you know
-        (?:go|head)(?: over)? to \S+\.\w{2,}\S*
+        (?:like|as) (?:i|you|we) (?:said|say)|not sure|let 's|let me|questions?|you guys|earlier|right$|you know
+        joined by|joining (?:us|me)|my picks?|of the week|(?:go|head)(?: over)? to \S+\.\w{2,}\S*
         or (?:whatever|something)|and (?:stuff|whatnot|so on)|et cetera|etc
     """),
     sponsor_cues=phrases(r"""
@@ -48,6 +49,8 @@ ENGLISH = Grammar(
         (?:said|says?|saying|asked|asks|writes|wrote|replied|thought|thinking|goes|(?:told|tells?) \w+) (?:[,:"“]|like)
         (?<!that )(?:said|says|say|saying|(?:told|tells) (?:me|us)) (?:i|we|my|our|hey|oh|look|well|okay|no|yes)
         (?:'m|'re|'s|was|were|be) (?:\w+ )?like (?:[,"“]|oh|hey|well|okay|no|i|we)|and i quote|quote ,
+        , (?:said|says|cried|replied|answered|asked)|, (?:\S+ ){1,3}(?:said|says|told (?:me|us))(?= ,| \.|$)
+        (?:cried|exclaimed|replied|whispered|shouted)
         let 's (?:just )?(?:say|assume|pretend)|(?<!i )(?<!people )(?:imagine|suppose)|pretend|hypothetically|what if
     """),
     reports=phrases(r"""
@@ -55,7 +58,8 @@ ENGLISH = Grammar(
         according to|the (?:argument|claim|myth|story|theory) (?:is|was|goes)
     """),
     retractions=phrases(r"""
-        (?:just|only|'m) (?:kidding|joking)|no ,? ?wait|scratch that|take that back|i misspoke|^(?:actually , no|not really)
+        (?:just|only|'m) (?:kidding|joking)|no ,? ?wait|scratch that|take that back|i misspoke
+        ^(?:actually , no|not really)
         (?:that|this|which) (?:'s|is|was) (?:\w+ )?(?:not true|wrong|false|nonsense|a (?:myth|lie|joke))|^or so
     """),
     conditions=phrases("if|unless|whether|when|whenever|until|assuming|provided|as long as|in case|only because"),
@@ -71,20 +75,21 @@ ENGLISH = Grammar(
         may|should|will|'ll|'d|going to|gonna|wants?|wanted|wanna|plans?|planned|tried|trying|kidding
     """),
     kind_cues=(
+        ("recommendation", phrases(rf"{_I}(?:recommend|suggest|encourage|advise)|you (?:\w+ )?should|my advice")),
+        ("prediction", phrases(rf"(?<!^i )(?<! i )(?:will|wo n't|gonna be|going to be)|{_I}predict")),
         (
-            "recommendation",
-            phrases(r"i (?:\S+ ){0,2}(?:recommend|suggest|encourage|advise)|you (?:\w+ )?should|my advice"),
+            "opinion",
+            phrases(rf"""
+                {_I}(?:think|believe|feel like|guess|love|like|hate|prefer|find|hope|wish|doubt|suspect|say|argue)
+                my (?:opinion|view|favou?rite)|^(?:to|for) me|i 'm an? (?:\w+ )?fan
+            """),
         ),
-        (
-            "prediction",
-            phrases(r"(?<!^i )(?<! i )(?:will|wo n't|(?:'s|is|are|'re) (?:not )?(?:gonna be|going to be))|i predict"),
-        ),
+        ("personal experience", phrases("i|we")),
         (
             "opinion",
             phrases(r"""
-                i (?:\S+ ){0,2}(?:think|believe|feel|guess|love|like|hate|prefer|find|hope|wish|doubt|suspect|say)
-                my (?:opinion|view|favou?rite)|(?:to|for) me|should|ought|best|worst|great|good|bad|amazing|awesome
-                cool|nice|terrible|awful|fantastic|interesting|important|beautiful|wonderful|overrated|underrated|fun
+                should|ought|best|worst|great|good|bad|amazing|awesome|cool|nice|terrible|awful|fantastic
+                interesting|important|beautiful|wonderful|overrated|underrated|fun
             """),
         ),
     ),

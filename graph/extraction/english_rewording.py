@@ -82,10 +82,16 @@ def _with_verb(tokens: Tokens, subject: int, singular: bool) -> Tokens | None:
     elif singular and (verb.tag not in _UNINFLECTED_TAGS or word == "were"):
         # In "I live here and work there" a second verb would have to follow, but not in "I like to read and write".
         conjunctions = (position for position in range(index, len(tokens)) if tokens[position].pos is Pos.CONJUNCTION)
-        if any(at(tokens, verb_after(tokens, position)).tag in _BASE_TAGS for position in conjunctions):
+        if any(_may_be_base_verb(tokens, verb_after(tokens, position)) for position in conjunctions):
             return None
         word = _singular(word)
     return (*tokens[:index], replace(verb, text=word, spaced=True), *tokens[index + 1 :])
+
+
+def _may_be_base_verb(tokens: Tokens, index: int) -> bool:
+    """After "and" the tagger takes "work for Mozilla" for a noun phrase."""
+    tag, after = at(tokens, index).tag, at(tokens, index + 1)
+    return tag in _BASE_TAGS or (tag == "NN1" and after.pos in {Pos.PREPOSITION, Pos.DETERMINER, Pos.NAME})
 
 
 def _singular(verb: str) -> str:

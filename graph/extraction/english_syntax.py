@@ -17,8 +17,16 @@ _TIMES = words("year month week morning summer winter spring autumn days")
 _LINKS = phrases(r"""
     the (?:same|other|rest|two)|another|either way|(?:do|does|did|doing|done) so|instead$|both (?:are|have|were|of)
 """)
-_GENERIC_YOU = phrases(r"you (?:\w+ly )?(?:can|ca n't|should|need|have to|do n't (?:need|have to))")
-_EMPTY_IT = re.compile(r"it (?:'s|is) (?:not |very |\w+ly )*(?:hard|easy|important|\w*possible) to \w+ (?:an?|the) ")
+_GENERIC_YOU = phrases(r"you (?:\w+ly )?(?:can|ca n't|should|need|have to|do n't (?:need|have to))|(?:if|when) you")
+_EMPTY_IT = re.compile(
+    r"it (?:comes to|(?:'s|is) (?:not |very |\w+ly )*(?:hard|easy|important|\w*possible) to \w+ (?:an?|the)) "
+)
+# "It" for a whole situation, which no noun can replace.
+_VAGUE_IT = phrases(r"""
+    it (?:\w+ly |just )?(?:seems?|seemed|turn\w+ out|depends|takes|took|feels|felt|means)
+    it (?:'s|is|was) (?:\w+ly |just )?(?:like|because|that)
+""")
+_ASIDE = phrases(r"^i (?:\w+ly )?(?:think|guess|feel like|would say)")
 _NO_STATEMENT_STARTS = words("because how why where like not just especially even whereas")
 _NO_STATEMENT_ENDS = words("to of like so just very really i we not n't")
 _VERBS_OF_ANY_WE = words("need know think see want get go say call look live all")
@@ -52,7 +60,11 @@ def is_statement(tokens: Tokens) -> bool:
         return False
     if last.pos in {Pos.DETERMINER, Pos.CONJUNCTION, Pos.SUBORDINATOR} or last.lower in _NO_STATEMENT_ENDS:
         return False
-    return verb is not None and any(token.pos in {Pos.PRONOUN, *NOUNS} for token in tokens[:verb])
+    if _ASIDE.search(plain(tokens)) and sum(token.pos is Pos.FINITE_VERB for token in tokens) < 2:
+        return False
+    if first.tag == "EX0" and at(tokens, 2).pos is Pos.NAME:
+        return False  # "There's Ada and Grace" goes on with a list.
+    return verb is not None and any(token.pos in {Pos.PRONOUN, *NOUNS} or token.tag == "VVG" for token in tokens[:verb])
 
 
 def referent(tokens: Tokens, index: int) -> Referent | None:
@@ -60,6 +72,10 @@ def referent(tokens: Tokens, index: int) -> Referent | None:
     word, rest = token.lower, plain(tokens[index : index + 9])
     if token.mention or token.text == "US" or _EMPTY_IT.match(rest):
         return None
+    if _VAGUE_IT.match(rest):
+        return "other"
+    if word in {"that", "this"} and before.pos in {Pos.CONJUNCTION, Pos.SUBORDINATOR} and after.pos is Pos.FINITE_VERB:
+        return "clause"
     if word in _PRONOUNS:
         return _PRONOUNS[word]
     match word:
@@ -74,7 +90,8 @@ def referent(tokens: Tokens, index: int) -> Referent | None:
         case "one":
             points = after.pos not in {Pos.NUMBER, Pos.ADJECTIVE, *NOUNS} and after.lower not in {"of", "hundred"}
         case "you" | "your":
-            points = not _GENERIC_YOU.search(plain(tokens))
+            past = any(other.tag in {"VVD", "VBD", "VDD", "VHD"} for other in tokens)
+            points = past or not _GENERIC_YOU.search(plain(tokens))
         case "we" | "our":
             points = not _tells_own_deed(tokens)
         case _:

@@ -136,18 +136,15 @@ class _Passage:
         if not loose:
             return tokens if self._is_worthwhile(tokens) else None
         index, referent = loose[0]
-        rewrites = {
-            phrase: rewrite
-            for phrase in references.candidates(previous, referent, self.grammar)
-            if (rewrite := self.grammar.substituted(tokens, index, phrase))
-            and not references.loose_references(rewrite, self.grammar)
-            and self._is_worthwhile(rewrite)
-        }
-        if not rewrites or not self.questions_left:
+        phrase = references.antecedent(previous, referent, self.grammar)
+        rewrite = phrase and self.grammar.substituted(tokens, index, phrase)
+        if not rewrite or references.loose_references(rewrite, self.grammar):
+            return None
+        if not self.questions_left or not self._is_worthwhile(rewrite):
             return None
         self.questions_left -= 1
-        chosen = references.named_by(self.models.ask(references.question(previous, tokens, index)), list(rewrites))
-        return rewrites[chosen] if chosen else None
+        answer = self.models.ask(references.question(previous, tokens, index, referent))
+        return rewrite if references.confirms(answer, phrase) else None
 
     def _is_worthwhile(self, tokens: Tokens) -> bool:
         return is_worth_keeping(tokens, self.grammar) or bool(find_relations(self._reworded(tokens), self.grammar))

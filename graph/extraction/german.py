@@ -147,6 +147,7 @@ GERMAN = Grammar(
     other_voices=phrases(r"""
         (?:sagte?n?|gesagt|sagen|meinte?n?|fragte?|gefragt|dachte|gedacht|schreibt|schrieb)(?: \w+)? [:"„»]
         (?:sagte?n?|gesagt|sagen|meinte?n?|gefragt)(?: \w+)? (?:, )?(?:ich|wir|mein\w*|hey|okay|ja|nein)|zitat
+        , (?:sagte?|meinte?|rief|schrieb) (?!ich)\w+
         angenommen|stell\w* (?:dir|euch|sie sich) (?:mal )?vor|nehmen wir (?:mal )?an|nach dem motto
     """),
     reports=phrases(r"(?:kritiker|leute|manche|viele|er|sie|die) (?:sag|behaupt|argumentier|mein)\w+|laut|zufolge"),
@@ -182,7 +183,7 @@ GERMAN = Grammar(
     vague_nouns=words("""
         ding sache zeug art weise zeit leute mensch punkt teil fall idee sinn beispiel grund problem frage antwort
         seite stelle ende anfang tag moment thema geschichte situation bereich prinzip mal bisschen menge richtung
-        möglichkeit ziel ergebnis lösung unterschied schritt endeffekt form name wort rest ganze
+        option möglichkeit ziel ergebnis lösung unterschied schritt endeffekt form name wort rest ganze
     """),
     retagged=lambda tokens: tokens,
     is_statement=_is_statement,

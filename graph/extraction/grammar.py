@@ -8,8 +8,8 @@ from typing import Literal
 from ...core.records.facts import FactKind
 from .tokens import Pos, Tokens
 
-# What a word points at. Nothing is ever put in place of "other": a clause, a place, a time, the listener.
-Referent = Literal["person", "thing", "plural", "other"]
+# What a word points at. Nothing is ever put in place of a "clause", or of "other": a place, a time, the listener.
+Referent = Literal["person", "thing", "plural", "clause", "other"]
 
 
 @dataclass(frozen=True)

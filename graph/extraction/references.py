@@ -1,26 +1,25 @@
-"""Words that point outside their sentence. Rules propose what a pronoun may stand for, and the LLM must name it."""
+"""Words that point outside their sentence. Rules propose what a pronoun stands for, and the LLM must agree."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from itertools import groupby, pairwise
 
 from ...core.language_model import Message
 from .grammar import Grammar, Referent
-from .tokens import NOUNS, Pos, Token, Tokens, at, word_count, written
+from .tokens import NOUNS, Pos, Token, Tokens, at, main_verb, word_count, written
 
-MAX_ANSWER_TOKENS = 12
+MAX_ANSWER_TOKENS = 10
 _LONGEST_CONTEXT_WORDS = 45
 _LONGEST_SUBJECT_TOKENS = 7
+_CLAUSE_LINKS = {Pos.CONJUNCTION, Pos.SUBORDINATOR}
 _REFERENTS = {"person": {"person"}, "organisation": {"thing", "plural"}}
 
-_INSTRUCTION = "Say what the word in brackets stands for. Copy the words from the text. If there are none, say: nothing"
+_INSTRUCTION = "Answer with words copied from the text. If the pronoun stands for no such words, answer: nothing"
 _EXAMPLES = (
-    ("Marta showed the plans to Peter Lang. [He] runs a bakery in Leeds.", "Peter Lang"),
-    ("Rust has a steep learning curve. [It] took me a year to feel at home.", "nothing"),
-    ("The city library opened in Oslo in 2020. [It] holds half a million books.", "The city library"),
-    ("My team moved to a tool called Figma. [It] runs in the browser.", "Figma"),
-    ("Paris was full of tourists. [It]'s hard when nobody speaks your language.", "nothing"),
-    ("Farmers keep bees for the harvest. [They] pollinate most fruit trees.", "bees"),
+    ('Our bakery in Leeds was started by Peter Lang. He sold bread at the market.\nWho is "He"?', "Peter Lang"),
+    ('Rust has a steep learning curve. It was a hard year.\nWhat is "It"?', "nothing"),
+    ('The city library of Oslo opened in 2020. It holds many books.\nWhat is "It"?', "The city library of Oslo"),
+    ('Marta Ruiz wrote a guide to Python. I met her in Lisbon.\nWho is "her"?', "Marta Ruiz"),
+    ('Farmers keep bees. They pollinate fruit trees.\nWho is "They"?', "bees"),
 )
 PROMPT: tuple[Message, ...] = (
     {"role": "system", "content": _INSTRUCTION},
@@ -42,51 +41,73 @@ def loose_references(tokens: Tokens, grammar: Grammar) -> list[tuple[int, Refere
     ]
 
 
-def candidates(previous: Tokens, referent: Referent, grammar: Grammar) -> list[Tokens]:
-    """What the sentence before offers for a pronoun: its subject and its names."""
-    if word_count(previous) > _LONGEST_CONTEXT_WORDS:
-        return []
+def antecedent(previous: Tokens, referent: Referent, grammar: Grammar) -> Tokens:
+    """What the sentence before offers for a pronoun: its only person, else the thing that it is about."""
     # A pronoun there that is itself unexplained is the likelier thing to be meant.
-    if any(other == referent for _, other in loose_references(previous, grammar)):
-        return []
-    found = [phrase for phrase in _prominent(previous, grammar) if _agrees(phrase, referent)]
-    return [] if referent == "person" and len({written(phrase) for phrase in found}) > 1 else found
+    if word_count(previous) > _LONGEST_CONTEXT_WORDS or referent in dict(loose_references(previous, grammar)).values():
+        return ()
+    if referent == "person":
+        people = [name for name in _names(previous) if _agrees(name, referent)]
+        return people[0] if len(people) == 1 else ()
+    names = _names(previous)
+    if names and names[-1][-1] == previous[-1] and at(previous, len(previous) - len(names[-1]) - 1).lower == "called":
+        topic = names[-1]
+    else:
+        topic = _subject(previous, grammar)
+        if _introduces_rival(previous[len(topic) :], referent):
+            return ()
+    return topic if topic and _agrees(topic, referent) else ()
 
 
-def question(previous: Tokens, tokens: Tokens, index: int) -> str:
-    marked = (*tokens[:index], replace(tokens[index], text=f"[{tokens[index].text}]"), *tokens[index + 1 :])
-    return f"{written(previous)}. {written(marked)}."
+def question(previous: Tokens, tokens: Tokens, index: int, referent: Referent) -> str:
+    asking = "What" if referent == "thing" else "Who"
+    return f'{written(previous)}. {written(tokens)}.\n{asking} is "{tokens[index].text}"?'
 
 
-def named_by(answer: str, phrases: Sequence[Tokens]) -> Tokens | None:
-    """The phrase that the answer repeats. The answer only ever chooses: none of its words reach a statement."""
-    return next((phrase for phrase in phrases if _bare(written(phrase)) == _bare(answer)), None)
+def confirms(answer: str, phrase: Tokens) -> bool:
+    """Whether the answer is the phrase, or its main part. None of the answer's own words reach a statement."""
+    answered, offered = _bare(answer), _bare(written(phrase))
+    return _bare(_head(phrase).text) <= answered <= offered
 
 
-def _bare(text: str) -> list[str]:
-    return [word for word in re.findall(r"\w+", text.lower()) if word not in {"the", "a", "an"}]
+def _bare(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower())) - {"the", "a", "an", "dr"}
+
+
+def _introduces_rival(predicate: Tokens, referent: Referent) -> bool:
+    """After "Google bought a startup", "it" may be either. After "Google is a firm" both are the same."""
+    verb = main_verb(predicate)
+    if verb is None or predicate[verb].lemma == "be":
+        return False
+    if referent == "plural":
+        return any(token.tag == "NN2" for token in predicate)
+    things = (token for token in predicate if token.mention and token.mention.kind not in {"person", "place"})
+    return any(things) or any(token.lower in {"a", "an", "this"} for token in predicate)
 
 
 def _is_explained(tokens: Tokens, index: int, referent: Referent, grammar: Grammar) -> bool:
     before = tokens[:index]
     if not any(token.pos is Pos.FINITE_VERB for token in before) and tokens[index].pos is not Pos.DETERMINER:
         return False  # In "At Google it is hard", "it" is not Google.
-    plural_nouns = any(token.tag == "NN2" and token.lemma not in grammar.vague_nouns for token in before)
-    return (referent == "plural" and plural_nouns) or any(
-        _agrees(phrase, referent) for phrase in _prominent(before, grammar)
-    )
+    specific = [token for token in before if token.pos in NOUNS and token.lemma not in grammar.vague_nouns]
+    after_main_clause = len(specific) > 1 and main_verb(before) is not None and before[-1].pos in _CLAUSE_LINKS
+    if after_main_clause and referent in {"thing", "clause"}:
+        return True
+    plural_nouns = any(token.tag == "NN2" for token in specific)
+    phrases = (_subject(before, grammar), *_names(before))
+    return (referent == "plural" and plural_nouns) or any(phrase and _agrees(phrase, referent) for phrase in phrases)
 
 
-def _prominent(tokens: Tokens, grammar: Grammar) -> list[Tokens]:
-    names: dict[object, list[Token]] = {}
-    for index, token in enumerate(tokens):
-        if token.mention:
-            names.setdefault(token.mention, []).append(token)
-            # In "the Google office" the name is only an attribute.
-            if at(tokens, index + 1).pos is Pos.NOUN and not at(tokens, index + 1).mention:
-                del names[token.mention]
-    subject = _subject(tokens, grammar)
-    return [*([subject] if subject else []), *map(tuple, names.values())]
+def _names(tokens: Tokens) -> list[Tokens]:
+    """Without those that are only attributes, as in "the Google office" and "Ada's husband"."""
+    names: list[Tokens] = []
+    end = 0
+    for mention, group in groupby(tokens, key=lambda token: token.mention):
+        name = tuple(group)
+        end += len(name)
+        if mention and at(tokens, end).pos is not Pos.NOUN and at(tokens, end).tag != "POS":
+            names.append(name)
+    return names
 
 
 def _subject(tokens: Tokens, grammar: Grammar) -> Tokens:
@@ -104,7 +125,8 @@ def _subject(tokens: Tokens, grammar: Grammar) -> Tokens:
 
 
 def _head(phrase: Tokens) -> Token:
-    return next((token for index, token in enumerate(phrase) if at(phrase, index + 1).lower == "of"), phrase[-1])
+    heads = (token for token, after in pairwise(phrase) if after.lower == "of" and not after.mention)
+    return next(heads, phrase[-1])
 
 
 def _agrees(phrase: Tokens, referent: Referent) -> bool:

@@ -16,6 +16,8 @@ _OTHER_VOICE_WORDS = 25
 _LONGEST_QUOTATION_WORDS = 120  # A quotation mark that is never closed must not silence a whole monologue.
 _QUOTATION_MARKS = set('"“”„«»')
 _BROKEN = re.compile(r"[?¿？؟\[\]{}…]|\.\.|--")
+_DESCRIBING = {Pos.ADJECTIVE, *VERBS}
+_TELLING_LENGTH = 7  # Long verbs and adjectives are rarer, and say more, than short ones.
 _WORTH = 3
 
 
@@ -29,10 +31,11 @@ def in_own_voice(sentences: Sequence[Sentence], grammar: Grammar) -> Iterator[bo
         quoted = first_word < quoted_until
         retracted = following and grammar.retractions.search(plain(following.tokens[:10]))
         yield first_word >= muted_until and not quoted and not retracted
-        marks = sum(token.text in _QUOTATION_MARKS for token in sentence.tokens)
-        if marks % 2:
-            quoted_until = -1 if quoted else end_word + _LONGEST_QUOTATION_WORDS
-        elif not marks and grammar.other_voices.search(text):
+        marks = [token for token in sentence.tokens if token.text in _QUOTATION_MARKS]
+        if marks:
+            opens = marks[-1].spaced or marks[-1].offset == 0
+            quoted_until = end_word + _LONGEST_QUOTATION_WORDS if opens else -1
+        elif grammar.other_voices.search(text):
             muted_until = max(muted_until, end_word + _OTHER_VOICE_WORDS)
         elif grammar.reports.search(text):
             muted_until = max(muted_until, end_word + 1)
@@ -88,6 +91,7 @@ def is_worth_keeping(tokens: Tokens, grammar: Grammar) -> bool:
         + has_topic
         + any(token.pos is Pos.NUMBER for token in tokens)
         + bool(names and kind_of(tokens, grammar) in {"opinion", "recommendation"})
+        + min(sum(token.pos in _DESCRIBING and len(token.lemma) >= _TELLING_LENGTH for token in tokens), 2) / 2
         - len(unexplained)
         - len(nouns & grammar.vague_nouns) / 2
         - word_count(tokens) // 16
@@ -134,11 +138,11 @@ def _is_unexplained(tokens: Tokens, index: int, grammar: Grammar) -> bool:
     if any(token.pos is Pos.NAME or token.lemma in grammar.unique_nouns for token in phrase):
         return False
     qualifiers = tokens[end + 1 : end + 5] if after.pos in {Pos.PREPOSITION, Pos.SUBORDINATOR, Pos.DETERMINER} else ()
-    return not any(token.pos is Pos.NAME or _is_bare_plural(qualifiers, step) for step, token in enumerate(qualifiers))
+    return not any(token.pos is Pos.NAME or _is_bare_noun(qualifiers, step) for step, token in enumerate(qualifiers))
 
 
-def _is_bare_plural(tokens: Tokens, index: int) -> bool:
-    return tokens[index].tag == "NN2" and all(token.pos in {Pos.ADJECTIVE, Pos.NOUN} for token in tokens[:index])
+def _is_bare_noun(tokens: Tokens, index: int) -> bool:
+    return tokens[index].pos is Pos.NOUN and all(token.pos in {Pos.ADJECTIVE, Pos.NOUN} for token in tokens[:index])
 
 
 def _is_introduction(tokens: Tokens, verb: int) -> bool:

@@ -32,6 +32,9 @@ _SENTENCE_PAUSE_S = 0.5
 _TAGGED_AT_ONCE = 120
 _LONGEST_TAGGED_WORD = 40
 _SCOPE_TOKENS = 45
+_CONDITION_TOKENS = 10
+_RUN_ON_TOKENS = 30
+_OPEN_ENDS = {Pos.DETERMINER, Pos.PREPOSITION, Pos.CONJUNCTION, Pos.SUBORDINATOR, Pos.FINITE_VERB}
 _SUBJECT_STARTS = {Pos.PRONOUN, Pos.DETERMINER, Pos.ADJECTIVE, Pos.NUMBER, *NOUNS}
 
 
@@ -51,15 +54,18 @@ def split_sentences(transcript: Transcript, first_word: int, end_word: int, gram
         for index, (before, token) in enumerate(pairwise(tokens), 1)
         if token.word != before.word and (_follows_stop(transcript, token.word) or _follows_gap(transcript, token.word))
     ]
-    pieces = (tokens[start:end] for start, end in pairwise([0, *starts, len(tokens)]) if start < end)
-    return [
-        Sentence(
-            grammar.retagged(_tagged(piece, grammar)) if grammar else piece,
-            headless=_is_mid_sentence(transcript, piece[0].word),
-            unfinished=_is_mid_sentence(transcript, piece[-1].word + 1),
+    sentences: list[Sentence] = []
+    for piece in _cut(tokens, starts):
+        parts = [piece] if grammar is None else _split_at_pauses(grammar.retagged(_tagged(piece, grammar)), grammar)
+        sentences += (
+            Sentence(
+                part,
+                headless=part is parts[0] and _is_mid_sentence(transcript, part[0].word),
+                unfinished=part is parts[-1] and _is_mid_sentence(transcript, part[-1].end_word),
+            )
+            for part in parts
         )
-        for piece in pieces
-    ]
+    return sentences
 
 
 def free_clauses(sentence: Sentence, grammar: Grammar) -> Iterator[tuple[int, int]]:
@@ -80,6 +86,33 @@ def free_clauses(sentence: Sentence, grammar: Grammar) -> Iterator[tuple[int, in
             yield start, end
 
 
+def _cut(tokens: Tokens, starts: list[int]) -> list[Tokens]:
+    return [tokens[start:end] for start, end in pairwise([0, *starts, len(tokens)]) if start < end]
+
+
+def _split_at_pauses(tokens: Tokens, grammar: Grammar) -> list[Tokens]:
+    """Whisper sometimes stops punctuating. A pause between two main clauses then stands in for the full stop."""
+    if len(tokens) < _RUN_ON_TOKENS or sum(token.text == "," for token in tokens) * _RUN_ON_TOKENS > len(tokens):
+        return [tokens]
+    starts = [0]
+    for index, (before, token) in enumerate(pairwise(tokens), 1):
+        if token.pause_s < _SENTENCE_PAUSE_S or before.pos in _OPEN_ENDS:
+            continue
+        head, rest = tokens[max(starts[-1], index - _SCOPE_TOKENS) : index], tokens[index : index + 12]
+        opener = grammar.openers.match(plain(rest))
+        fresh = bool(opener) or (_has_subject(rest, 0) and not _is_afterthought(rest, grammar))
+        # "If it rains ... we stay at home" is one sentence, however long the pause.
+        waiting = grammar.conditions.search(plain(head[-_CONDITION_TOKENS:]))
+        if fresh and not waiting and main_verb(head) is not None:
+            starts.append(index)
+    return _cut(tokens, starts[1:])
+
+
+def _is_afterthought(tokens: Tokens, grammar: Grammar) -> bool:
+    """It may be a hedge on what came before, as in "Go is faster, I would guess"."""
+    return bool(grammar.scopes.search(plain(tokens[:4])))
+
+
 def _starts_clause(tokens: Tokens, index: int, grammar: Grammar) -> bool:
     before, token = tokens[index - 1], tokens[index]
     if token.word == before.word:
@@ -92,8 +125,7 @@ def _starts_clause(tokens: Tokens, index: int, grammar: Grammar) -> bool:
     spliced = before.text == ";" or (before.text == "," and token.pos is Pos.PRONOUN)
     if not (spliced or (paused and before.pos in {Pos.NUMBER, Pos.ADVERB, Pos.ADJECTIVE, *NOUNS})):
         return False
-    # What follows may be a hedge on what came before, as in "Go is faster, I would guess".
-    return _has_subject(tokens, index) and not grammar.scopes.search(plain(tokens[index : index + 4]))
+    return _has_subject(tokens, index) and not _is_afterthought(tokens[index : index + 4], grammar)
 
 
 def _has_subject(tokens: Tokens, start: int) -> bool:

@@ -63,6 +63,8 @@ def main_verb(tokens: Tokens) -> int | None:
     for index, token in enumerate(tokens):
         if token.pos is Pos.SUBORDINATOR:
             waiting += 1
+        elif token.text in {",", ";"}:
+            waiting = 0  # It was a preposition, as in "since May, we have".
         elif token.pos is Pos.FINITE_VERB:
             if not waiting:
                 return index
