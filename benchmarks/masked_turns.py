@@ -8,7 +8,6 @@ import argparse
 import json
 import tempfile
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -32,12 +31,12 @@ def half(source: Path, language: str, for_fitting: bool) -> str:
     return "\n".join(json.dumps(row) for row in rows if row["dialogue"] in chosen)
 
 
-def fit(cases: list[MaskedTurn], llm: Callable[[], LanguageModel], scores: Path) -> dict[str, float]:
+def fit(cases: list[MaskedTurn], llm: LanguageModel, scores: Path) -> dict[str, float]:
     leads = []  # Of the true speaker over each rival: (log likelihood, changes of speaker).
     for case in cases:
         transcript, identification = case.episode()
         window = window_around(transcript, identification.turns, len(case.before))
-        likelihoods = log_likelihoods(window, case.candidates, llm, scores)
+        likelihoods = log_likelihoods(window, case.candidates, lambda: llm, scores)
         features = {voice: np.array([likelihoods[voice], window.changes(voice)]) for voice in case.candidates}
         leads += [features[case.speaker] - features[rival] for rival in case.candidates if rival != case.speaker]
     mirrored, right = np.array(leads + [-lead for lead in leads]), np.repeat([True, False], len(leads))
@@ -54,10 +53,7 @@ def main() -> None:
     parser.add_argument("--limit", type=int)
     options = parser.parse_args()
     scores = cache_folder() / "masked-turns" / digest(model_version(options.llm))
-
-    def llm() -> LanguageModel:
-        return load_llm(options.llm)
-
+    llm = load_llm(options.llm)
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "half.jsonl")
         path.write_text(half(options.data / "masked_turns.jsonl", options.language, options.task == "fit"))

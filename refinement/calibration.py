@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 
 # Fitted by benchmarks/masked_turns.py for SmolLM2-1.7B.
-LIKELIHOOD_WEIGHT = 0.6
-LOG_PRIOR_PER_CHANGE = -0.2
+LIKELIHOOD_WEIGHT = 0.59
+LOG_PRIOR_PER_CHANGE = 0.22
 
 # However badly its words fit, a voice keeps this much weight against the best. So text moves the odds by 34 to 1
 # at most, and cannot settle a turn against acoustics of 4 to 1: talk that is read out or cut together misleads it.

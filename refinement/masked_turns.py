@@ -55,17 +55,16 @@ class _Outcome:
 
 def evaluate_masked_turns(
     path: Path,
-    llm: LanguageModel | Callable[[], LanguageModel] | None,
+    llm: LanguageModel,
     limit: int | None,
     cache_folder: Path | None = None,
 ) -> dict[str, Any]:
     """`accuracy` is the share whose most probable voice is right; one that no voice leads counts as wrong."""
     cases = read_masked_turns(path, limit)
-    load = llm if llm is None or callable(llm) else lambda: llm
     outcomes = []
     with tempfile.TemporaryDirectory() as scratch:
         for case in cases:
-            [decision] = refine(*case.episode(), load, cache_folder or Path(scratch)).decisions
+            [decision] = refine(*case.episode(), lambda: llm, cache_folder or Path(scratch)).decisions
             rivals = (share for voice, share in decision.probabilities.items() if voice != case.speaker)
             outcomes.append(_Outcome(case, decision.probabilities[case.speaker] > max(rivals), decision.settled))
     settled = [outcome for outcome in outcomes if outcome.settled]

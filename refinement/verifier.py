@@ -116,11 +116,11 @@ def _is_independent(naming: Naming) -> bool:
 
 def _name_findings(episode_id: str, cast: Cast, speakers: Sequence[_Speaker]) -> Iterator[Finding]:
     for speaker in speakers:
+        if speaker.naming.method == "correction":
+            continue
         voice, name = speaker.naming.voice, speaker.naming.name
         disputed = _is_disputed(cast, speaker)
         unexpected = speaker.standing == "mentioned" or (speaker.standing != "listed" and _lists_anyone(cast))
-        if speaker.naming.method == "correction":
-            continue
         if disputed or unexpected:
             basis = "" if speaker.clear else " on near ties alone"
             problem = f"{voice} is named {name}{basis}, but {_WHAT_THE_FEED_SAYS[speaker.standing]}."
@@ -136,30 +136,23 @@ def _name_findings(episode_id: str, cast: Cast, speakers: Sequence[_Speaker]) ->
 def _cast_findings(
     episode_id: str, cast: Cast, speakers: Sequence[_Speaker], voices: Sequence[str], namings: Sequence[Naming]
 ) -> Iterator[Finding]:
-    listed = [
-        member.name
-        for member in cast.members
-        if _is_listed(member)
-        and not any(other.role == "absent" and other.name == member.name for other in cast.members)
-    ]
+    absent = {member.name for member in cast.members if member.role == "absent"}
+    expected = [member for member in cast.members if member.role == "speaks" and member.name not in absent]
+    listed = [member.name for member in expected if _is_listed(member)]
     named = {speaker.naming.voice for speaker in speakers}
     unnamed = [voice for voice in voices if voice not in named]
-    unheard = [name for name in listed if not any(same_person(name, speaker.naming.name) for speaker in speakers)]
-    for name in unheard:
+    unheard = {
+        member.name
+        for member in expected
+        if not any(same_person(member.name, speaker.naming.name) for speaker in speakers)
+    }
+    for name in sorted(unheard.intersection(listed)):
         suggested = [naming.voice for naming in namings if naming.voice in unnamed and same_person(naming.name, name)]
         likely = suggested or unnamed
         command = _name_command(episode_id, likely[0] if len(likely) == 1 else "VOICE", name)
         who = " or ".join(likely) or "one of the named voices"
         yield Finding("warning", f"The feed lists {name}, but no voice has that name. If it is {who}: `{command}`.")
-
-    unheard_hosts = [
-        member
-        for member in cast.members
-        if member.role == "speaks"
-        and member.source == "show"
-        and not any(same_person(member.name, name) for name in [*listed, *(s.naming.name for s in speakers)])
-    ]
-    if len(voices) < len(listed) or (listed and len(unnamed) > len(unheard) + len(unheard_hosts)):
+    if len(voices) < len(listed) or (listed and len(unnamed) > len(unheard)):
         yield Finding(
             "warning",
             f"Voices found: {len(voices)}; speakers that the feed lists: {len(listed)}. If the voices are miscounted, "

@@ -14,8 +14,6 @@ from .causal_model import CausalModel, Runtime
 
 log = logging.getLogger(__name__)
 
-NO_LLM = "none"
-
 _LARGE_MLX_MODEL = "mlx-community/gemma-3-12b-it-4bit"
 _LARGE_MLX_MEMORY_GB = 19  # Its 8 GB leave a 16 GB Mac too little for the speech models.
 _SMALL_MLX_MODEL = "mlx-community/gemma-3-4b-it-4bit"
@@ -27,7 +25,7 @@ _loaded: dict[str, LanguageModel] = {}
 
 
 def choose_llm(archive: Archive, setting: str) -> str:
-    """The model that `setting` means for this archive, or `NO_LLM`."""
+    """The model that `setting` means for this archive. The setting `none` stays as it is."""
     return choose(archive, "llm", setting, _shortlist, _obtain, "Set PODFACTS_LLM to use another model.")
 
 

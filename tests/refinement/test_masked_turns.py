@@ -31,7 +31,7 @@ def written(tmp_path, *cases):
 
 def test_accuracy_is_reported_by_kind_and_language_beside_a_rule(tmp_path):
     path = written(tmp_path, case("inside", "Ann"), case("inside", "Ann", "de"), case("alone", "Bo"))
-    assert evaluate_masked_turns(path, DislikesChanges, None) == {
+    assert evaluate_masked_turns(path, DislikesChanges(), None) == {
         "accuracy": 0.6667,
         "n": 3,
         "by_kind": {"alone": 0.0, "inside": 1.0},
@@ -43,7 +43,8 @@ def test_accuracy_is_reported_by_kind_and_language_beside_a_rule(tmp_path):
 
 
 def test_undecided_cases_count_as_wrong(tmp_path):
-    assert evaluate_masked_turns(written(tmp_path, case("inside", "Ann")), None, None)["accuracy"] == 0
+    between = case("closes", "Ann") | {"after": [["Bo", "All day."]]}
+    assert evaluate_masked_turns(written(tmp_path, between), DislikesChanges(), None)["accuracy"] == 0
 
 
 def test_a_limit_takes_the_kinds_in_turn(tmp_path):
@@ -57,4 +58,4 @@ def test_a_limit_takes_the_kinds_in_turn(tmp_path):
 )
 def test_a_bad_file_names_its_fault(tmp_path, cases, cause):
     with pytest.raises(PodfactsError, match=cause):
-        evaluate_masked_turns(written(tmp_path, *cases), None, None)
+        evaluate_masked_turns(written(tmp_path, *cases), DislikesChanges(), None)
