@@ -17,7 +17,8 @@ _FACTS = """
     FROM facts f JOIN turns t USING (turn_id)"""
 _NODES = (
     "SELECT entity_id, kind, name AS label, aliases FROM entities",
-    "SELECT episode_id, 'episode' AS kind, title AS label, published_at FROM episodes SEMI JOIN voices USING (episode_id)",
+    """SELECT episode_id, 'episode' AS kind, title AS label, published_at
+       FROM episodes SEMI JOIN voices USING (episode_id)""",
     "SELECT episode_id || '/' || voice, 'voice' AS kind, voice AS label FROM voices WHERE speaker IS NULL",
     "SELECT fact_id, 'fact' AS kind, statement AS label, kind AS fact_kind, quote FROM facts",
 )

@@ -146,7 +146,8 @@ def _update_archive_tables(
     spoken_of = [EpisodeMention(*row) for row in mentions.fetchall()]
     casts = database.execute("""
         SELECT episode_id, list(DISTINCT name ORDER BY name)
-        FROM (SELECT episode_id, name FROM feed_cast UNION SELECT episode_id, speaker FROM voices WHERE speaker NOT NULL)
+        FROM (SELECT episode_id, name FROM feed_cast
+              UNION SELECT episode_id, speaker FROM voices WHERE speaker NOT NULL)
         GROUP BY ALL""")
     resolution = resolve_entities(spoken_of, people, dict(casts.fetchall()))
     _replace(database, "shows", map(_show_row, shows), scratch)

@@ -1,13 +1,15 @@
 """Comparing words with detected speech: Whisper drops whole sentences without any sign of doubt."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ...core.records.base import Span
 from ...core.records.speech import Word
 
-_SHORTEST_GAP_S = 1.2  # Of speech. Anything shorter is usually a breath, a laugh or an "um".
-_LONGEST_WORD_S = 1.2
+_SHORTEST_GAP_S = 1.0  # Of speech. Anything shorter is usually a breath, a laugh or an "um".
+_SHORTEST_HOLE_S = 0.3
+_HOLE_REACH_S = 1.0  # Alignment scatters a word or two over dropped speech, which breaks a gap into holes.
+_EVERYWHERE = Span(0.0, float("inf"))
 
 
 class SpeechMap:
@@ -17,27 +19,53 @@ class SpeechMap:
         self._ends = [span.end_s for span in speech]
 
     def within(self, start_s: float, end_s: float) -> list[Span]:
-        touching = self._speech[bisect_right(self._ends, start_s) : bisect_left(self._starts, end_s)]
-        return [Span(max(span.start_s, start_s), min(span.end_s, end_s)) for span in touching]
+        return [Span(max(span.start_s, start_s), min(span.end_s, end_s)) for span in self._touching(start_s, end_s)]
 
     def seconds(self, start_s: float, end_s: float) -> float:
-        return sum(span.end_s - span.start_s for span in self.within(start_s, end_s))
+        return total_s(self.within(start_s, end_s))
 
     def tighten(self, word: Word) -> Word:
         """Alignment lets a word swallow the pause, or the dropped speech, that comes before it."""
-        start_s = max(word.start_s, word.end_s - _LONGEST_WORD_S)
+        start_s = max(word.start_s, word.end_s - _longest_s(word.text))
         spoken = self.within(start_s, word.end_s)
         if spoken:
             start_s = max(spoken, key=lambda span: span.end_s - span.start_s).start_s
         return Word(round(start_s, 2), round(word.end_s, 2), word.text)
 
-    def gaps(self, words: Sequence[Word]) -> list[Span]:
-        """Stretches between words that hold a good deal of speech."""
-        starts = [0.0, *(word.end_s for word in words)]
-        ends = [*(word.start_s for word in words), float("inf")]
-        holes = (self.within(start_s, end_s) for start_s, end_s in zip(starts, ends, strict=True) if end_s > start_s)
-        return [
-            Span(spoken[0].start_s, spoken[-1].end_s)
-            for spoken in holes
-            if sum(span.end_s - span.start_s for span in spoken) >= _SHORTEST_GAP_S
-        ]
+    def gaps(self, words: Sequence[Word], bounds: Span = _EVERYWHERE) -> list[Span]:
+        """Stretches that hold a good deal of speech and next to no words."""
+        starts = [bounds.start_s, *(word.end_s for word in words)]
+        ends = [*(word.start_s for word in words), bounds.end_s]
+        groups: list[list[Span]] = []
+        for start_s, end_s in zip(starts, ends, strict=True):
+            hole = self.within(start_s, end_s) if end_s > start_s else []
+            if total_s(hole) < _SHORTEST_HOLE_S:
+                continue
+            if groups and hole[0].start_s - groups[-1][-1].end_s <= _HOLE_REACH_S:
+                groups[-1] += hole
+            else:
+                groups.append(hole)
+        return [Span(holes[0].start_s, holes[-1].end_s) for holes in groups if total_s(holes) >= _SHORTEST_GAP_S]
+
+    def phrases_around(self, gaps: Sequence[Span]) -> list[Span]:
+        """Each gap with its neighbouring words, widened to pauses so that it can be replaced without cutting one."""
+        phrases: list[Span] = []
+        for gap in gaps:
+            touching = self._touching(gap.start_s, gap.end_s + _HOLE_REACH_S)
+            start_s, end_s = touching[0].start_s, touching[-1].end_s
+            if phrases and start_s <= phrases[-1].end_s:
+                start_s = phrases.pop().start_s
+            phrases.append(Span(start_s, end_s))
+        return phrases
+
+    def _touching(self, start_s: float, end_s: float) -> Sequence[Span]:
+        return self._speech[bisect_right(self._ends, start_s) : bisect_left(self._starts, end_s)]
+
+
+def total_s(spans: Iterable[Span]) -> float:
+    return sum(span.end_s - span.start_s for span in spans)
+
+
+def _longest_s(text: str) -> float:
+    """How long slow speech takes over a word. A digit stands for a whole word, and so does a Chinese character."""
+    return 0.35 + 0.09 * len(text.strip(" .,?!").encode()) + 0.35 * sum(map(str.isdigit, text))

@@ -1,9 +1,10 @@
-"""Transcribing a recording: one fast greedy pass, then beam search only where speech got no words."""
+"""Transcribing a recording: one fast greedy pass, then retries only where speech got no words."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, repeat
 from math import ceil
 
 from ...core.errors import PodfactsError
@@ -11,7 +12,7 @@ from ...core.progress import Progress
 from ...core.records.base import Span
 from ...core.records.speech import Transcript, Word
 from ..recording import Recording
-from .coverage import SpeechMap
+from .coverage import SpeechMap, total_s
 from .repeats import collapse_repeats
 from .whisper import Heard, Whisper
 from .windows import Window, pack
@@ -19,7 +20,8 @@ from .windows import Window, pack
 TRANSCRIPTION_VERSION = 1
 
 _BATCH_WINDOWS = 8
-_RETRY_BEAM = 5
+_RETRY_BEAMS = (1, 5)  # Without the speech around it, a dropped phrase mostly yields to greedy decoding.
+_EDGE_S = 0.07  # Under half the shortest pause. A word may lie a little outside what was detected as speech.
 _HINT_WEIGHT = 3.0  # Feeds often carry their host's default tag, so it only settles close calls.
 
 
@@ -43,18 +45,19 @@ def transcribe(recording: Recording, whisper: Whisper, language: str | None, hin
             return [speech.tighten(word) for word in whisper.write(heard, languages, beam_size)]
 
         progress, words = Progress("Transcribing", len(batches)), []
-        for found in pool.map(lambda batch: write(batch, 1), [*opening, *batches[whisper.workers :]]):
+        for found in pool.map(write, [*opening, *batches[whisper.workers :]], repeat(1)):
             words += found
             progress.advance()
         words, looped = collapse_repeats(_in_order(words), speech, stretch=False)
 
-        gaps = speech.gaps(words)
-        missed = [span for gap in gaps for span in speech.within(gap.start_s, gap.end_s)]
-        retries = _batches(pack(missed, recording.speech_probabilities, recording.duration_s), whisper.workers)
-        for found in pool.map(lambda batch: write(batch, _RETRY_BEAM), retries):
-            words += _inside(found, gaps)
+        for beam_size in _RETRY_BEAMS:
+            phrases = speech.phrases_around(speech.gaps(words))
+            missed = [span for phrase in phrases for span in speech.within(phrase.start_s, phrase.end_s)]
+            retries = _batches(pack(missed, recording.speech_probabilities, recording.duration_s), whisper.workers)
+            found = _in_order(chain.from_iterable(pool.map(write, retries, repeat(beam_size))))
+            words = _fuller(words, collapse_repeats(found, speech, stretch=False)[0], phrases, speech)
 
-    words, looped_again = collapse_repeats(_in_order(words), speech)
+    words, looped_again = collapse_repeats(words, speech)
     return Transcript(main_language, tuple(words), tuple(speech.gaps(words)), looped + looped_again)
 
 
@@ -80,15 +83,24 @@ def _languages(heard: Heard, main_language: str) -> list[str]:
     ]
 
 
-def _inside(words: Sequence[Word], gaps: Sequence[Span]) -> Iterator[Word]:
-    """A retry also hears the edges of the words around its gap, which are written already."""
-    starts = [gap.start_s for gap in gaps]
-    for word in words:
-        middle_s = (word.start_s + word.end_s) / 2
-        index = bisect_right(starts, middle_s) - 1
-        if index >= 0 and middle_s <= gaps[index].end_s:
-            yield Word(max(word.start_s, gaps[index].start_s), min(word.end_s, gaps[index].end_s), word.text)
+def _fuller(words: list[Word], retried: list[Word], phrases: Sequence[Span], speech: SpeechMap) -> list[Word]:
+    """`words`, with the retry's words in each phrase where those leave less speech unwritten."""
+
+    def inside(candidates: list[Word], phrase: Span) -> slice:
+        edges = (phrase.start_s - _EDGE_S, phrase.end_s + _EDGE_S)
+        return slice(*(bisect_left(candidates, time_s, key=_middle_s) for time_s in edges))
+
+    words = list(words)
+    for phrase in phrases:
+        old, new = inside(words, phrase), retried[inside(retried, phrase)]
+        if len(new) > len(words[old]) and total_s(speech.gaps(new, phrase)) < total_s(speech.gaps(words[old], phrase)):
+            words[old] = new
+    return words
 
 
-def _in_order(words: Sequence[Word]) -> list[Word]:
+def _middle_s(word: Word) -> float:
+    return (word.start_s + word.end_s) / 2
+
+
+def _in_order(words: Iterable[Word]) -> list[Word]:
     return sorted(words, key=lambda word: word.start_s)

@@ -17,7 +17,7 @@ from .windows import Window
 
 _OPENING_MARKS = "\"'“¿([{-"
 _CLOSING_MARKS = "\"'.。,，!！?？:：”)]}、"
-_MAX_WORKERS = 4  # Each holds a batch's activations, about 0.6 GB with whisper-small.
+_MAX_WORKERS = 4  # Each holds the activations of a batch.
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Whisper:
         return self._model.supported_languages
 
     def listen(self, recording: Recording, windows: Sequence[Window]) -> Heard:
-        states = self._model.encode(np.stack([self._spectrogram(recording, window) for window in windows]))
+        states = self._encode(np.stack([self._spectrogram(recording, window) for window in windows]))
         if not self._model.model.is_multilingual:
             return Heard(windows, states, [{"en": 1.0}] * len(windows))
         detected = self._model.model.detect_language(states)
@@ -69,7 +69,8 @@ class Whisper:
         tokenizer = tokenizers[0]
         results = model.model.generate(
             heard.states,
-            [[*each.sot_sequence, each.no_timestamps] for each in tokenizers],
+            # With timestamps, though alignment replaces them: without, Whisper may skip a whole speaker.
+            [each.sot_sequence for each in tokenizers],
             beam_size=beam_size,
             max_length=model.max_length,
             suppress_tokens=get_suppressed_tokens(tokenizer, [-1]),  # pyright: ignore[reportArgumentType]
@@ -91,6 +92,14 @@ class Whisper:
                     span = window.locate(float(part["start"]), float(part["end"]))
                     words.append(Word(span.start_s, span.end_s, part["word"]))
         return words
+
+    def _encode(self, spectrograms: np.ndarray) -> Any:
+        """On a CPU a batch is no faster than its windows one by one, and takes gigabytes for attention."""
+        from ctranslate2 import StorageView
+
+        if has_cuda():
+            return self._model.encode(spectrograms)
+        return StorageView.from_array(np.concatenate([np.array(self._model.encode(each)) for each in spectrograms]))
 
     def _spectrogram(self, recording: Recording, window: Window) -> np.ndarray:
         samples = np.concatenate([recording.clip(piece.start_s, piece.end_s) for piece in window.pieces])
