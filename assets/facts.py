@@ -1,0 +1,52 @@
+from ..core.episode_state import EpisodeState
+from ..core.models import NONE, recorded_choice
+from ..core.records.facts import Facts
+from ..core.slots import FACTS, REFINEMENT, TRANSCRIPT
+from ..core.store import Summary
+from ..graph.extraction.extractor import FACTS_VERSION, extract_facts
+from ..graph.extraction.recognizers import choose_recognizer, load_recognizer
+from ..refinement.runtimes.selection import choose_llm, load_llm
+from .stage import Stage
+from .workspace import EpisodeWork
+
+_PREVIEW_FACTS = 3
+
+
+def _models(work: EpisodeWork, state: EpisodeState) -> list[str | None]:
+    return [
+        recorded_choice(work.archive, "llm", work.settings.llm),
+        recorded_choice(work.archive, "names in text", work.settings.ner_model),
+    ]
+
+
+def _extract(work: EpisodeWork) -> Facts:
+    llm = choose_llm(work.archive, work.settings.llm)
+    recognizer = choose_recognizer(work.archive, work.settings.ner_model)
+    return extract_facts(
+        work.read(TRANSCRIPT),
+        work.read(REFINEMENT).passages,
+        None if llm == NONE else lambda: load_llm(llm),
+        None if recognizer == NONE else lambda: load_recognizer(recognizer),
+        work.cache_folder(FACTS, llm, recognizer),
+    )
+
+
+def _summarise(work: EpisodeWork, result: Facts) -> Summary:
+    return {
+        "facts": len(result.facts),
+        "mentions": len(result.mentions),
+        "relations": sum(len(fact.relations) for fact in result.facts),
+        "preview": " ".join(fact.statement for fact in result.facts[:_PREVIEW_FACTS]) or None,
+    }
+
+
+facts = Stage(
+    FACTS,
+    "The statements, entities and relations of one episode, each tied to its words and free of speakers' names.",
+    version=FACTS_VERSION,
+    reads=("transcript", "refinement.passages"),
+    after=("verification",),
+    models=_models,
+    make=_extract,
+    summarise=_summarise,
+)

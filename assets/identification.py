@@ -1,0 +1,51 @@
+from ..core.cache import cached
+from ..core.records.turns import Identification, Naming, Turn
+from ..core.slots import DIARIZATION, IDENTIFICATION, TRANSCRIPT
+from ..core.store import Summary
+from ..speech.identification.corrections import turn_edits
+from ..speech.identification.roster import IDENTIFICATION_VERSION, name_voices
+from ..speech.identification.turns import find_turns
+from .stage import Stage
+from .workspace import EpisodeWork
+
+
+def _namings(work: EpisodeWork) -> tuple[Naming, ...]:
+    return name_voices(work.archive, work.workspace.roster, work.episode)
+
+
+def _turns(work: EpisodeWork) -> tuple[Turn, ...]:
+    """Kept apart from the names, so that renaming a voice does not score the frames again."""
+    edits, stamps = turn_edits(work.archive, work.episode_id), work.state().finished
+    return cached(
+        work.folder / "cache" / "turns",
+        (IDENTIFICATION_VERSION, stamps[TRANSCRIPT.name].digest, stamps[DIARIZATION.name].digest, edits),
+        tuple[Turn, ...],
+        lambda: find_turns(work.folder, work.read(TRANSCRIPT), work.read(DIARIZATION), edits),
+    )
+
+
+def _summarise(work: EpisodeWork, result: Identification) -> Summary:
+    def listed(*, suggestion: bool) -> str | None:
+        namings = (naming for naming in result.namings if naming.suggestion == suggestion)
+        return ", ".join(f"{naming.voice}: {naming.name} ({naming.method})" for naming in namings) or None
+
+    return {
+        "voices": len({turn.voice for turn in result.turns}),
+        "named": listed(suggestion=False),
+        "suggested": listed(suggestion=True),
+        "turns": len(result.turns),
+        "near_ties": sum(turn.near_tie for turn in result.turns),
+    }
+
+
+identification = Stage(
+    IDENTIFICATION,
+    "The turns of one episode, the names that the roster gives its voices, and which turns are near ties.",
+    version=IDENTIFICATION_VERSION,
+    reads=("transcript", "diarization"),
+    after=("roster",),
+    inputs=lambda work: (_namings(work), turn_edits(work.archive, work.episode_id)),
+    make=lambda work: Identification(_turns(work), _namings(work)),
+    parts=lambda result: {"turns": result.turns},
+    summarise=_summarise,
+)

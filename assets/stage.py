@@ -1,0 +1,99 @@
+"""What every per-episode asset has in common: it runs only when its fingerprint changed, and records how it went."""
+
+import logging
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import dagster as dg
+
+from ..core.episode_state import EpisodeState, clear_failure, record_failure, source_digest
+from ..core.errors import PodfactsError, describe
+from ..core.files import digest
+from ..core.models import model_version
+from ..core.store import Slot, Stamp, Summary
+from .workspace import EpisodeWork
+
+log = logging.getLogger(__name__)
+
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Check(Generic[R]):
+    name: str
+    description: str
+    evaluate: Callable[[R], dg.AssetCheckResult]
+
+
+@dataclass(frozen=True)
+class Stage(Generic[R]):
+    slot: Slot[R]
+    description: str
+    version: object
+    make: Callable[[EpisodeWork], R]
+    summarise: Callable[[EpisodeWork, R], Summary]
+    reads: tuple[str, ...] = ()  # Earlier stages, or `stage.part` where only that part matters.
+    after: tuple[str, ...] = ()  # Assets that come first without being part of the fingerprint.
+    inputs: Callable[[EpisodeWork], object] = lambda work: None  # Everything else that decides the result.
+    # The models in use, without any network. None stands for one that `auto` has yet to choose.
+    models: Callable[[EpisodeWork, EpisodeState], list[str | None]] = lambda work, state: []
+    parts: Callable[[R], Mapping[str, object]] = lambda result: {}
+    check: Check[R] | None = None
+
+    @property
+    def name(self) -> str:
+        return self.slot.name
+
+    @property
+    def sources(self) -> set[str]:
+        return {source.partition(".")[0] for source in self.reads}
+
+    @property
+    def upstream(self) -> set[str]:
+        return self.sources.union(self.after)
+
+    def is_current(self, work: EpisodeWork, state: EpisodeState) -> bool:
+        stamp = state.finished.get(self.name)
+        if stamp is None:
+            return False
+        return stamp.fingerprint == self._fingerprint(stamp.sources, self.inputs(work), self.models(work, state))
+
+    def materialize(self, work: EpisodeWork) -> dict[str, Any]:
+        """Bring the result up to date and return its metadata."""
+        try:
+            with work.archive.lock(f"{work.episode_id}.{self.name}"):
+                state = work.state()
+                reused = self.is_current(work, state)
+                stamp = state.finished[self.name] if reused else self._make(work, state)
+        except BaseException as error:
+            # Also for an interruption, or the sensor would restart what the user has just cancelled.
+            record_failure(work.folder, self.name, describe(error))
+            raise
+        clear_failure(work.folder, self.name)
+        details = {"episode": work.episode.title, "model": stamp.model, "seconds": stamp.seconds, "reused": reused}
+        return {key: value for key, value in (stamp.summary | details).items() if value is not None}
+
+    def _make(self, work: EpisodeWork, state: EpisodeState) -> Stamp:
+        if missing := self.sources - state.finished.keys():
+            raise PodfactsError(f"Make this episode's {' and '.join(sorted(missing))} before its {self.name}.")
+        # Taken first, so that a change during the work leaves the result stale and not wrongly current.
+        sources = {source: source_digest(state.finished, source) or "" for source in self.reads}
+        inputs = self.inputs(work)
+        started = time.monotonic()
+        result = self.make(work)
+        models = self.models(work, state)
+        return self.slot.write(
+            work.folder,
+            result,
+            self._fingerprint(sources, inputs, models),
+            model=", ".join(filter(None, models)) or None,
+            seconds=time.monotonic() - started,
+            summary=self.summarise(work, result),
+            parts={name: digest(part) for name, part in self.parts(result).items()},
+            sources=sources,
+        )
+
+    def _fingerprint(self, sources: Mapping[str, str], inputs: object, models: list[str | None]) -> str:
+        return digest(self.version, sources, inputs, [model and model_version(model) for model in models])

@@ -1,0 +1,107 @@
+"""What the stages of one run share: the archive, its settings and each episode's decoded audio."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from ..core.archive import Archive
+from ..core.episode_state import EpisodeState
+from ..core.errors import PodfactsError
+from ..core.files import digest
+from ..core.models import model_version
+from ..core.records.feed import Episode, Show
+from ..core.settings import SettingLayers, Settings, load_layers
+from ..core.slots import AUDIO
+from ..core.store import Slot
+from ..feeds.cast import CastSource, cast_sources
+from ..feeds.catalogue import load_show, load_shows, show_id_of
+from ..feeds.media import local_path
+from ..speech.identification.roster import Roster, load_roster
+
+if TYPE_CHECKING:
+    from ..speech.recording import Recording
+
+R = TypeVar("R")
+
+
+@dataclass
+class Workspace:
+    """Reads each shared thing once, so make a new one to see later changes."""
+
+    archive: Archive
+    _shows: dict[str, dict[str, "EpisodeWork"]] = field(default_factory=dict)
+    _cast_sources: dict[str, dict[str, CastSource]] = field(default_factory=dict)
+
+    @cached_property
+    def layers(self) -> SettingLayers:
+        return load_layers(self.archive)
+
+    @cached_property
+    def roster(self) -> Roster:
+        return load_roster(self.archive)
+
+    @cached_property
+    def shows(self) -> list[Show]:
+        return load_shows(self.archive)
+
+    def episodes(self) -> Iterator["EpisodeWork"]:
+        for show in self.shows:
+            yield from self._episodes_of(show).values()
+
+    def episode(self, episode_id: str) -> "EpisodeWork":
+        show_id = show_id_of(episode_id)
+        episodes = self._shows.get(show_id) or self._episodes_of(load_show(self.archive, show_id))
+        if episode_id not in episodes:
+            raise PodfactsError(f"There is no episode {episode_id}.")
+        return episodes[episode_id]
+
+    def cast_source(self, show: Show, episode_id: str) -> CastSource:
+        if show.show_id not in self._cast_sources:
+            self._cast_sources[show.show_id] = cast_sources(show)
+        return self._cast_sources[show.show_id][episode_id]
+
+    def _episodes_of(self, show: Show) -> dict[str, "EpisodeWork"]:
+        if show.show_id not in self._shows:
+            self._shows[show.show_id] = {each.episode_id: EpisodeWork(self, show, each) for each in show.episodes}
+        return self._shows[show.show_id]
+
+
+@dataclass
+class EpisodeWork:
+    workspace: Workspace
+    show: Show
+    episode: Episode
+
+    @property
+    def archive(self) -> Archive:
+        return self.workspace.archive
+
+    @property
+    def episode_id(self) -> str:
+        return self.episode.episode_id
+
+    @cached_property
+    def folder(self) -> Path:
+        return self.archive.episode_folder(self.episode_id)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return self.workspace.layers.resolve(self.show.show_id, self.show.title, self.episode_id)
+
+    @cached_property
+    def recording(self) -> "Recording":
+        from ..speech.decoding import decode
+
+        return decode(local_path(self.episode) or self.folder / self.read(AUDIO).file)
+
+    def state(self) -> EpisodeState:
+        return EpisodeState(self.folder)
+
+    def cache_folder(self, slot: Slot[R], *models: str) -> Path:
+        """Where a stage keeps the answers of these models."""
+        return self.folder / "cache" / f"{slot.name}-{digest([model_version(model) for model in models])[:12]}"
+
+    def read(self, slot: Slot[R]) -> R:
+        return slot.read(self.folder)

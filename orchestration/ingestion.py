@@ -1,0 +1,147 @@
+"""Running the assets in this process, without a daemon, so that each model loads once."""
+
+import logging
+import time
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+
+import dagster as dg
+
+from ..assets.pipeline import AFTER_ROSTER, BEFORE_ROSTER, outstanding, stages_until, unsettled
+from ..assets.roster import pending_roster
+from ..assets.warehouse import pending_warehouse
+from ..assets.workspace import EpisodeWork, Workspace
+from ..core.archive import Archive
+from ..core.episode_state import record_request
+from ..core.errors import PodfactsError
+from .builder import build_definitions
+from .instance import open_instance
+from .jobs import episode_job, publish_job
+from .partitions import sync_partitions
+from .runs import end_dead_runs
+from .sensors import INGEST_LOCK
+
+log = logging.getLogger(__name__)
+
+_PUBLISH_EVERY_S = 600
+_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+
+@contextmanager
+def open_ingestion(archive: Archive) -> Iterator["Ingestion"]:
+    definitions = build_definitions(archive)
+    with open_instance(archive) as instance:
+        yield Ingestion(archive, definitions, instance)
+
+
+class Ingestion:
+    def __init__(self, archive: Archive, definitions: dg.Definitions, instance: dg.DagsterInstance) -> None:
+        self._archive, self._definitions, self._instance = archive, definitions, instance
+        self._model_failures: set[str] = set()
+
+    def ingest(self, episode_ids: Sequence[str], until: str) -> None:
+        """Make `until` for these episodes. A failed episode is recorded in its folder and holds up no other."""
+        wanted = stages_until(until)
+        if self._archive.is_locked(INGEST_LOCK):
+            log.info("Waiting for another podfacts ingest on this archive to end.")
+        with self._archive.lock(INGEST_LOCK):
+            end_dead_runs(self._instance, self._archive)
+            workspace = Workspace(self._archive)
+            for episode_id in episode_ids:
+                record_request(workspace.episode(episode_id).folder, wanted)
+            sync_partitions(self._instance, workspace.shows)
+            try:
+                self._ingest(workspace, episode_ids, wanted)
+            except PodfactsError:
+                self.publish()
+                raise
+
+    def settle(self) -> None:
+        """Apply the user's decisions and the roster to what has been made, and publish."""
+        self._rebuild_roster()
+        for work in Workspace(self._archive).episodes():
+            self._run(work, unsettled(work))
+        self.publish()
+
+    def publish(self) -> None:
+        workspace = Workspace(self._archive)
+        sync_partitions(self._instance, workspace.shows)
+        if pending_warehouse(workspace):
+            self._run_archive_asset("warehouse")
+
+    def _ingest(self, workspace: Workspace, episode_ids: Sequence[str], wanted: set[str]) -> None:
+        """Listens to several episodes before naming them, because the roster learns from all of them."""
+        before, after = ({stage.name for stage in stages} & wanted for stages in (BEFORE_ROSTER, AFTER_ROSTER))
+        to_hear = {key: stages for key in episode_ids if (stages := outstanding(workspace.episode(key), before))}
+        to_name = [key for key in episode_ids if key not in to_hear]
+        published = time.monotonic()
+        for number, (episode_id, stages) in enumerate(to_hear.items(), 1):
+            self._run(workspace.episode(episode_id), stages, f"[{number}/{len(to_hear)}] ")
+            to_name.append(episode_id)
+            if time.monotonic() - published > _PUBLISH_EVERY_S:
+                self._name(to_name, after)
+                to_name, published = [], time.monotonic()
+        self._name(to_name, after)
+
+    def _name(self, episode_ids: Collection[str], wanted: set[str]) -> None:
+        self._rebuild_roster()
+        workspace, needed = Workspace(self._archive), {stage.name for stage in BEFORE_ROSTER}
+        heard = (work for work in map(workspace.episode, episode_ids) if needed <= work.state().finished.keys())
+        to_run = [(work, stages) for work in heard if (stages := outstanding(work, wanted))]
+        published = time.monotonic()
+        for number, (work, stages) in enumerate(to_run, 1):
+            self._run(work, stages, f"[{number}/{len(to_run)}] ")
+            if time.monotonic() - published > _PUBLISH_EVERY_S:
+                self.publish()
+                published = time.monotonic()
+        self.settle()
+
+    def _rebuild_roster(self) -> None:
+        if pending_roster(Workspace(self._archive)):
+            self._run_archive_asset("roster")
+
+    def _run(self, work: EpisodeWork, stages: Sequence[str], counter: str = "") -> None:
+        if not stages:
+            return
+        log.info("%s%s: %s", counter, work.episode.title, ", ".join(stages))
+        problem = self._execute(self._episode_job, stages, work.episode_id)
+        failure = next((failure for failure in work.state().failures if failure.stage in stages), None)
+        if problem and not failure:
+            raise PodfactsError(problem)
+        # The same failure twice over, other than in a download, lies with a model or the machine.
+        if failure and failure.stage != "audio":
+            if failure.message in self._model_failures:
+                raise PodfactsError(failure.message)
+            self._model_failures.add(failure.message)
+
+    def _run_archive_asset(self, name: str) -> None:
+        if problem := self._execute(self._publish_job, [name]):
+            raise PodfactsError(problem)
+
+    def _execute(self, job: dg.JobDefinition, assets: Sequence[str], episode_id: str | None = None) -> str | None:
+        """The cause of the run's failure, if it failed."""
+        result = job.execute_in_process(
+            run_config=_QUIET,
+            instance=self._instance,
+            partition_key=episode_id,
+            asset_selection=[dg.AssetKey(name) for name in assets],
+            raise_on_error=False,
+        )
+        if result.success:
+            return None
+        errors = (getattr(event.event_specific_data, "error", None) for event in result.all_events)
+        error = next(filter(None, errors), None)
+        while error and error.cause:
+            error = error.cause
+        if error is None or error.cls_name == dg.DagsterExecutionInterruptedError.__name__:
+            raise KeyboardInterrupt
+        return error.message.strip().removeprefix("dagster._core.definitions.events.Failure: ").splitlines()[0]
+
+    @cached_property
+    def _episode_job(self) -> dg.JobDefinition:
+        return self._definitions.resolve_job_def(episode_job.name)
+
+    @cached_property
+    def _publish_job(self) -> dg.JobDefinition:
+        return self._definitions.resolve_job_def(publish_job.name)

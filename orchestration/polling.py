@@ -1,0 +1,27 @@
+"""Reading the subscriptions again, and which episodes are due."""
+
+import logging
+
+from ..assets.workspace import EpisodeWork, Workspace
+from ..core.archive import Archive
+from ..core.errors import PodfactsError
+from ..feeds.catalogue import load_shows
+from ..feeds.subscriptions import poll
+
+log = logging.getLogger(__name__)
+
+
+def poll_all(archive: Archive) -> list[str]:
+    """Returns a line for each show that could not be read. It holds up no other."""
+    problems = []
+    for show in load_shows(archive):
+        try:
+            poll(archive, show.show_id)
+        except PodfactsError as error:
+            problems.append(f"{show.title}: {error}")
+    return problems
+
+
+def wanted_episodes(workspace: Workspace) -> list[EpisodeWork]:
+    """What was asked for, and what was first listed after subscribing. A back catalogue runs only on request."""
+    return [work for work in workspace.episodes() if not work.episode.back_catalogue or work.state().requested]

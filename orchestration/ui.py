@@ -1,0 +1,44 @@
+"""Starting Dagster's web server and daemon on an archive."""
+
+import os
+import socket
+import subprocess
+import sys
+
+from ..core.archive import Archive
+from ..core.errors import PodfactsError
+from ..core.files import write_atomically
+from .builder import build_definitions
+from .instance import CONFIG_FILE
+
+HOST = "127.0.0.1"
+_WORKSPACE = b"""load_from:
+  - python_module:
+      module_name: podfacts.orchestration.definitions
+      location_name: podfacts
+"""
+
+
+def run_ui(archive: Archive, port: int) -> int:
+    """Blocks until the user stops it, and returns the exit status."""
+    build_definitions(archive)  # A bad setting gets its one line here, not a broken code location there.
+    if archive.is_locked("ui"):
+        raise PodfactsError(f"podfacts ui is already running on {archive.home}.")
+    try:
+        socket.create_server((HOST, port)).close()
+    except OSError as error:
+        raise PodfactsError(f"Port {port} is taken. Choose another with --port.") from error
+
+    home = archive.dagster_home
+    write_atomically(home / CONFIG_FILE.name, CONFIG_FILE.read_bytes())
+    write_atomically(home / "workspace.yaml", _WORKSPACE)
+    command = [sys.executable, "-P", "-m", "dagster", "dev", "--workspace", str(home / "workspace.yaml")]
+    environment = os.environ | {"PODFACTS_HOME": str(archive.home), "DAGSTER_HOME": str(home)}
+    with archive.lock("ui"):
+        dagster = subprocess.Popen([*command, "--host", HOST, "--port", str(port)], env=environment)
+        try:
+            return dagster.wait()
+        except KeyboardInterrupt:
+            dagster.terminate()
+            dagster.wait()
+            return 0
