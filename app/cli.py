@@ -1,0 +1,32 @@
+"""The `podfacts` command. Commands import what they need when they run, so that `--help` stays quick."""
+
+import os
+import sys
+
+import typer
+
+from ..core.errors import PodfactsError, describe
+from .commands import demo, doctor, evaluate, ingest, query, status, ui, voices
+from .terminal import complain, show_progress
+
+app = typer.Typer(
+    help="Turn a podcast feed into a DuckDB file and a graph of who said what. PODFACTS_HOME names the archive folder.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (demo.demo, ingest.ingest, ingest.add, ui.ui, status.status, doctor.doctor, query.sql, query.search):
+    app.command()(command)
+app.add_typer(voices.app, name="voices")
+app.add_typer(evaluate.app, name="evaluate")
+
+
+def main() -> None:
+    show_progress()
+    if not sys.stderr.isatty():
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    try:
+        app(prog_name="podfacts")
+    except (PodfactsError, OSError) as error:
+        complain(f"podfacts: {describe(error)}")
+        sys.exit(1)

@@ -1,0 +1,140 @@
+"""`podfacts ingest` and `podfacts add`."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from ...core.archive import Archive
+from ...core.errors import PodfactsError
+from ...core.records.feed import Episode
+from ...core.settings import load_layers
+from ...graph.warehouse.queries import query
+from ..options import Since
+from ..terminal import complain, count, say
+
+if TYPE_CHECKING:
+    from ...feeds.subscriptions import Listing
+
+Asset = Literal[
+    "cast", "audio", "transcript", "diarization", "roster",
+    "identification", "refinement", "verification", "facts", "warehouse",
+]  # fmt: skip
+_SOURCES = "Feed addresses, feed or OPML files, media files or folders of them."
+
+
+def ingest(
+    sources: Annotated[list[str] | None, typer.Argument(metavar="[SOURCE]...", help=_SOURCES)] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Only the newest N episodes of each source.")] = None,
+    since: Since = None,
+    until: Annotated[
+        Asset, typer.Option(case_sensitive=False, help="Make this asset and what it needs.")
+    ] = "warehouse",
+) -> None:
+    """Subscribe, run the episodes and publish. With no source, bring the archive up to date."""
+    archive = Archive.open(create=bool(sources))
+    load_layers(archive)
+    if sources:
+        listings, problems = _subscribe(archive, sources)
+        groups = [_listed_episodes(listing) for listing in listings]
+    else:
+        groups, problems = _poll(archive)
+    for problem in problems:
+        complain(f"podfacts: {problem}")
+    if problems and not groups:
+        raise typer.Exit(1)
+
+    episode_ids = [episode.episode_id for group in groups for episode in _select(group, limit, since)]
+    if not run_episodes(archive, list(dict.fromkeys(episode_ids)), until) or problems:
+        raise typer.Exit(1)
+
+
+def add(sources: Annotated[list[str], typer.Argument(metavar="SOURCE...", help=_SOURCES)]) -> None:
+    """Subscribe and list the episodes, without downloading any."""
+    archive = Archive.open()
+    load_layers(archive)
+    listings, problems = _subscribe(archive, sources)
+    for problem in problems:
+        complain(f"podfacts: {problem}")
+    if listings:
+        from ...orchestration.ingestion import open_ingestion
+
+        with open_ingestion(archive) as ingestion:
+            ingestion.publish()
+        for listing in listings:
+            say(f"{listing.show.title}: {count(len(listing.listed), 'episode')} listed as {listing.show.show_id}")
+        say("Backfill them in `podfacts ui`, or with `podfacts ingest SOURCE`. New ones run on the schedule.")
+    if problems:
+        raise typer.Exit(1)
+
+
+def run_episodes(archive: Archive, episode_ids: Sequence[str], until: str = "warehouse") -> bool:
+    """Run them and report. False if one failed or has a disputed name."""
+    from ...orchestration.ingestion import open_ingestion
+
+    with open_ingestion(archive) as ingestion:
+        ingestion.ingest(episode_ids, until)
+
+    among = "episode_id IN (SELECT unnest(?::VARCHAR[]))"
+    trouble = query(
+        archive,
+        f"""SELECT title, error FROM episodes WHERE error NOT NULL AND {among}
+            UNION ALL
+            SELECT title, 'disputed: ' || reason FROM findings JOIN episodes USING (episode_id)
+            WHERE severity = 'discrepancy' AND {among} ORDER BY ALL""",
+        [episode_ids, episode_ids],
+    )
+    titles = defaultdict(list)
+    for title, message in trouble.rows:
+        titles[message].append(title)
+    for message, affected in titles.items():
+        complain(f"podfacts: {affected[0] if len(affected) == 1 else count(len(affected), 'episode')}: {message}")
+    ((facts, named),) = query(archive, f"SELECT count(*), count(speaker) FROM facts WHERE {among}", [episode_ids]).rows
+    say(f"{count(len(episode_ids), 'episode')}, {count(facts, 'fact')} ({named:,} with a name) in {archive.database}")
+    return not titles
+
+
+def _subscribe(archive: Archive, sources: Sequence[str]) -> tuple[list["Listing"], list[str]]:
+    """One bad source holds up no other."""
+    from ...feeds.subscriptions import expand_source, subscribe
+
+    listings, problems, feeds = [], [], []
+    for source in sources:
+        try:
+            feeds += expand_source(source)
+        except PodfactsError as error:
+            problems.append(str(error))
+    for feed in feeds:
+        try:
+            listings.append(subscribe(archive, feed))
+        except PodfactsError as error:
+            problems.append(str(error))
+    return listings, problems
+
+
+def _poll(archive: Archive) -> tuple[list[list[Episode]], list[str]]:
+    from ...assets.workspace import Workspace
+    from ...orchestration.polling import poll_all, wanted_episodes
+
+    problems = poll_all(archive)
+    workspace = Workspace(archive)
+    if not workspace.shows:
+        raise PodfactsError(f"{archive.home} has no subscriptions yet. Run: podfacts ingest FEED")
+    groups: dict[str, list[Episode]] = {show.show_id: [] for show in workspace.shows}
+    for work in wanted_episodes(workspace):
+        groups[work.show.show_id].append(work.episode)
+    return list(groups.values()), problems
+
+
+def _listed_episodes(listing: "Listing") -> list[Episode]:
+    episodes = {episode.episode_id: episode for episode in listing.show.episodes}
+    return [episodes[episode_id] for episode_id in listing.listed]
+
+
+def _select(newest_first: Sequence[Episode], limit: int | None, since: datetime | None) -> list[Episode]:
+    """`since` leaves out episodes that have no date."""
+    start = since and since.replace(tzinfo=UTC)
+    recent = [each for each in newest_first if not start or (each.published_at and each.published_at >= start)]
+    return recent[:limit]

@@ -1,0 +1,137 @@
+"""`podfacts voices`: the roster and corrections. Each change is applied to the archive and published at once."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...core.archive import Archive
+from ...graph.warehouse.queries import query
+from ..options import EpisodeName, find_episode, seconds
+from ..terminal import AsCsv, AsJson, print_result, say
+
+app = typer.Typer(help="List the known people, teach new ones and correct names.", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="A person's full name, or their id.")]
+Voice = Annotated[str, typer.Argument(metavar="VOICE", help="A voice of that episode, such as SPEAKER_00.")]
+
+_PEOPLE = """
+    SELECT name, count(DISTINCT episode_id) AS episodes, round(coalesce(sum(talk_s), 0) / 60, 1) AS minutes,
+           string_agg(DISTINCT method, ', ' ORDER BY method) AS named_by, person_id
+    FROM people LEFT JOIN voices ON speaker_id = person_id GROUP BY name, person_id ORDER BY minutes DESC, name"""
+_VOICES = """
+    SELECT voice, speaker, suggested_speaker, method, round(talk_s / 60, 1) AS minutes,
+           (SELECT arg_max(left(text, 80), end_s - start_s) FROM turns t
+            WHERE t.episode_id = v.episode_id AND t.voice = v.voice) AS says
+    FROM voices v WHERE episode_id = ? ORDER BY voice"""
+
+
+@app.command("list")
+def list_(
+    episode: Annotated[str | None, typer.Argument(help="Show this episode's voices instead.")] = None,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """List the people in the roster, or the voices of one episode."""
+    archive = Archive.open(create=False)
+    result = (
+        query(archive, _VOICES, [find_episode(archive, episode).episode_id]) if episode else query(archive, _PEOPLE)
+    )
+    print_result(result, as_csv, as_json)
+
+
+@app.command()
+def enroll(
+    name: Annotated[str, typer.Argument(help="The person's name, or alone a folder that holds a folder per person.")],
+    files: Annotated[list[Path] | None, typer.Argument(help="Recordings of this person alone, or folders.")] = None,
+    episode: Annotated[str | None, typer.Option(help="Take the sample from this episode.")] = None,
+    start: Annotated[str | None, typer.Option(help="Where the sample starts, such as 12:05.")] = None,
+    end: Annotated[str | None, typer.Option(help="Where it ends.")] = None,
+) -> None:
+    """Teach the roster a person's voice."""
+    from ...speech.identification.corrections import enroll
+    from ..enrolment import samples_by_person
+
+    archive = Archive.open()
+    for person, clips in samples_by_person(archive, name, files or [], episode, start, end).items():
+        enroll(archive, person, clips)
+        say(f"Enrolled {person}.")
+    _apply(archive)
+
+
+@app.command()
+def name(episode: EpisodeName, voice: Voice, name: Name) -> None:
+    """Say who a voice is. The person is then recognised across the archive."""
+    from ...speech.identification.corrections import name_voice
+
+    archive = Archive.open(create=False)
+    name_voice(archive, find_episode(archive, episode).episode_id, voice, name)
+    _apply(archive)
+
+
+@app.command()
+def reassign(episode: EpisodeName, start: str, end: str, name: Name) -> None:
+    """Say who speaks between two times, such as 12:05 and 12:09."""
+    from ...speech.identification.corrections import reassign
+
+    archive = Archive.open(create=False)
+    reassign(archive, find_episode(archive, episode).episode_id, seconds(start), seconds(end), name)
+    _apply(archive)
+
+
+@app.command()
+def split(episode: EpisodeName, voice: Voice) -> None:
+    """Split a voice that holds two people."""
+    from ...speech.identification.corrections import split_voice
+
+    archive = Archive.open(create=False)
+    say(f"The smaller part is now {split_voice(archive, find_episode(archive, episode).episode_id, voice)}.")
+    _apply(archive)
+
+
+@app.command()
+def reject(episode: EpisodeName, voice: Voice) -> None:
+    """Say that a voice's name or suggestion is wrong."""
+    from ...speech.identification.corrections import reject
+
+    archive = Archive.open(create=False)
+    reject(archive, find_episode(archive, episode).episode_id, voice)
+    _apply(archive)
+
+
+@app.command()
+def merge(name: Name, into: Annotated[str, typer.Argument(help="The person to keep.")]) -> None:
+    """Say that two people in the roster are one."""
+    from ...speech.identification.corrections import merge
+
+    archive = Archive.open(create=False)
+    merge(archive, name, into)
+    _apply(archive)
+
+
+@app.command()
+def forget(name: Name) -> None:
+    """Delete a person's voice models for good, and never learn them again."""
+    from ...speech.identification.corrections import forget
+
+    archive = Archive.open(create=False)
+    forget(archive, name)
+    _apply(archive)
+
+
+@app.command()
+def undo() -> None:
+    """Take back the last correction."""
+    from ...speech.identification.corrections import undo
+
+    archive = Archive.open(create=False)
+    say(undo(archive))
+    _apply(archive)
+
+
+def _apply(archive: Archive) -> None:
+    from ...orchestration.ingestion import open_ingestion
+
+    with open_ingestion(archive) as ingestion:
+        ingestion.settle()
+    say(f"Published {archive.database}")

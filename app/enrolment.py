@@ -1,0 +1,46 @@
+"""Turning what `podfacts voices enroll` was given into samples of people's voices."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..assets.workspace import Workspace
+from ..core.archive import Archive
+from ..core.errors import PodfactsError
+from ..core.settings import load_settings
+from ..feeds.local import folder_items
+from ..speech.decoding import decode
+from ..speech.diarization.diarizers import choose_diarizer, load_diarizer
+from ..speech.identification.corrections import EnrolmentClip
+from ..speech.recording import Recording
+from .options import find_episode, seconds
+
+
+def samples_by_person(
+    archive: Archive, name: str, files: Sequence[Path], episode: str | None, start: str | None, end: str | None
+) -> dict[str, list[EnrolmentClip]]:
+    if episode and not files and start and end:
+        recording = Workspace(archive).episode(find_episode(archive, episode).episode_id).recording
+        if not seconds(start) < min(seconds(end), recording.duration_s):
+            raise PodfactsError(f"{start} to {end} is not within the episode's {recording.duration_s:.0f} seconds.")
+        return {name: [_clip(archive, Recording(recording.clip(seconds(start), seconds(end))))]}
+    if episode or start or end:
+        raise PodfactsError("Give either recordings, or all of --episode, --start and --end.")
+    if files:
+        return {name: _clips(archive, files)}
+    people = sorted(path for path in Path(name).glob("[!.]*") if path.is_dir())
+    if not people:
+        raise PodfactsError('Give a name and recordings, as in: podfacts voices enroll "Ada King" ada.mp3')
+    return {folder.name.replace("_", " "): _clips(archive, [folder]) for folder in people}
+
+
+def _clips(archive: Archive, paths: Sequence[Path]) -> list[EnrolmentClip]:
+    files: list[Path] = []
+    for path in paths:
+        files += [Path(item.media) for item in folder_items(path, {}, archive.home)] if path.is_dir() else [path]
+    return [_clip(archive, decode(file)) for file in files]
+
+
+def _clip(archive: Archive, recording: Recording) -> EnrolmentClip:
+    diarizer = load_diarizer(choose_diarizer(archive, load_settings(archive).diarizer))
+    voiceprints = diarizer.voiceprints(recording, recording.speech)
+    return EnrolmentClip(recording, recording.speech, voiceprints, diarizer.embedding_model)

@@ -1,0 +1,42 @@
+"""Options and arguments that several commands share."""
+
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+from ..core.archive import Archive
+from ..core.errors import PodfactsError
+from ..core.records.feed import Episode
+from ..feeds.catalogue import load_shows
+
+Since = Annotated[
+    datetime | None,
+    typer.Option(
+        formats=["%Y-%m-%d", "%Y-%m-%dT%H:%M:%S", "%Y-%m", "%Y", "%Y/%m/%d", "%d.%m.%Y"],
+        metavar="DATE",
+        help="Only episodes published on or after this day, such as 2026-01-31.",
+    ),
+]
+EpisodeName = Annotated[str, typer.Argument(metavar="EPISODE", help="An episode's id, guid or title.")]
+
+
+def find_episode(archive: Archive, name: str) -> Episode:
+    episodes = [episode for show in load_shows(archive) for episode in show.episodes]
+    found = [episode for episode in episodes if episode.episode_id == name] or [
+        episode for episode in episodes if name.casefold() in (episode.guid.casefold(), episode.title.casefold())
+    ]
+    if not found:
+        raise PodfactsError(f'There is no episode {name}. List them with: podfacts sql "FROM episodes"')
+    if len(found) > 1:
+        ids = ", ".join(episode.episode_id for episode in found[:5])
+        raise PodfactsError(f"{len(found)} episodes are called {name}. Give one's id: {ids}")
+    return found[0]
+
+
+def seconds(time: str) -> float:
+    """From `83.5`, `1:23.5` or `0:01:23.5`."""
+    parts = time.split(":")
+    if len(parts) > 3 or not all(part.replace(".", "", 1).isdecimal() for part in parts):
+        raise PodfactsError(f"{time} is not a time. Write seconds, or 1:23, or 1:02:03.")
+    return sum(float(part) * 60**place for place, part in enumerate(reversed(parts)))

@@ -1,0 +1,82 @@
+"""Writing to the terminal. Text from feeds and audio is never read as markup, escape codes or formulas."""
+
+import csv
+import json
+import logging
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Annotated
+
+import typer
+
+from ..core.errors import PodfactsError
+from ..graph.warehouse.queries import Result
+
+AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print a JSON array of objects.")]
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def say(text: str = "") -> None:
+    print(_CONTROL.sub("", text), flush=True)
+
+
+def complain(text: str) -> None:
+    print(_CONTROL.sub("", text), file=sys.stderr, flush=True)
+
+
+class _ProgressHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        complain(record.getMessage())
+
+
+def show_progress() -> None:
+    logger = logging.getLogger("podfacts")
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    if not any(isinstance(handler, _ProgressHandler) for handler in logger.handlers):
+        logger.addHandler(_ProgressHandler())
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def print_result(result: Result, as_csv: bool = False, as_json: bool = False) -> None:
+    if as_csv and as_json:
+        raise PodfactsError("Choose one of --csv and --json.")
+    if as_json:
+        print(json.dumps(result.records(), ensure_ascii=False, indent=1, default=_json_value))
+    elif as_csv:
+        csv.writer(sys.stdout, lineterminator="\n").writerows(map(_csv_row, [result.columns, *result.rows]))
+    else:
+        print_table(result.columns, result.rows)
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for name in columns:
+        table.add_column(Text(name), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text("" if value is None else _CONTROL.sub("", str(value))) for value in row))
+    # In a pipe, a row stays on one line.
+    console = Console(width=None if sys.stdout.isatty() else 100_000)
+    console.print(table)
+
+
+def _csv_row(row: Sequence[object]) -> list[object]:
+    return [f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value for value in row]
+
+
+def _json_value(value: object) -> object:
+    from decimal import Decimal
+
+    return float(value) if isinstance(value, Decimal) else str(value)
