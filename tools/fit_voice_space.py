@@ -16,7 +16,7 @@ from scipy.signal import resample_poly
 from sklearn.mixture import GaussianMixture
 
 from podfacts.speech.decoding import decode
-from podfacts.speech.diarization.gmm import PIECE_FRAMES, even_lengths
+from podfacts.speech.diarization.stretches import PIECE_FRAMES, even_lengths
 from podfacts.speech.diarization.voice_space import VOICE_SPACE_FILE, Sounds, locally_centred, sum_by_sound
 from podfacts.speech.features import mfcc
 from podfacts.speech.recording import Floats

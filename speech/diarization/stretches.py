@@ -6,11 +6,14 @@ import numpy as np
 
 from ..recording import Floats
 from .labels import Ints
+from .voice_space import load_voice_space
 
+PIECE_FRAMES = 150  # Long enough to tell a voice by, and short enough to hold only one.
+_CELL_FRAMES = 15  # How finely a change of voice is placed.
 _FOLDS = 8
 _PRIOR_FRAMES = 30  # Draws the model of a voice with little speech towards the episode's average.
-_CHANGE_COST_IN_PAUSE = 4.0
-_CHANGE_COST_IN_SPEECH = 12.0
+_CHANGE_COST_IN_PAUSE = 6.0
+_CHANGE_COST_IN_SPEECH = 20.0
 
 
 def sum_by(groups: Ints, values: np.ndarray, group_count: int | None = None) -> np.ndarray:
@@ -55,6 +58,27 @@ class Stretches:
 
     def best_path(self, scores: Floats) -> Ints:
         return best_path(scores, np.where(self.after_pause, _CHANGE_COST_IN_PAUSE, _CHANGE_COST_IN_SPEECH))
+
+
+def even_lengths(length: int, about: int) -> Ints:
+    """Nearly equal parts of `length`, each of about `about`."""
+    parts = max(1, round(length / about))
+    return np.diff(np.arange(parts + 1) * length // parts)
+
+
+def cut_cells(mfcc: Floats, spans: list[Ints]) -> Stretches:
+    """The shortest stretches, from the frame numbers of each span of unbroken speech."""
+    piece_lengths = [length for span in spans for length in even_lengths(len(span), PIECE_FRAMES).tolist()]
+    cells_by_piece = [even_lengths(length, _CELL_FRAMES) for length in piece_lengths]
+    lengths = np.concatenate(cells_by_piece)
+    cuts = np.concatenate([[0], lengths.cumsum()])
+    span_starts = np.cumsum([0, *map(len, spans)])
+    return Stretches(
+        frames=lengths.astype(np.float32),
+        sums=load_voice_space().place(mfcc[np.concatenate(spans)], cuts),
+        after_pause=np.isin(cuts[:-1], span_starts),
+        pieces=np.repeat(np.arange(len(piece_lengths)), [len(cells) for cells in cells_by_piece]),
+    )
 
 
 def best_path(scores: Floats, change_costs: np.ndarray) -> Ints:
