@@ -1,23 +1,23 @@
 """Writing to the terminal. Text from feeds and audio is never read as markup, escape codes or formulas."""
 
-import csv
 import json
 import logging
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from typing import Annotated
 
 import typer
 
 from ..core.errors import PodfactsError
+from ..graph.exports.tables import write_csv
 from ..graph.warehouse.queries import Result
 
 AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print a JSON array of objects.")]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def say(text: str = "") -> None:
@@ -51,7 +51,7 @@ def print_result(result: Result, as_csv: bool = False, as_json: bool = False) ->
     if as_json:
         print(json.dumps(result.records(), ensure_ascii=False, indent=1, default=_json_value))
     elif as_csv:
-        csv.writer(sys.stdout, lineterminator="\n").writerows(map(_csv_row, [result.columns, *result.rows]))
+        write_csv(sys.stdout, result.columns, result.rows)
     else:
         print_table(result.columns, result.rows)
 
@@ -72,11 +72,5 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     console.print(table)
 
 
-def _csv_row(row: Sequence[object]) -> list[object]:
-    return [f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value for value in row]
-
-
 def _json_value(value: object) -> object:
-    from decimal import Decimal
-
     return float(value) if isinstance(value, Decimal) else str(value)
