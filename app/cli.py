@@ -6,7 +6,7 @@ import sys
 import typer
 
 from ..core.errors import PodfactsError, describe
-from .commands import demo, doctor, evaluate, ingest, query, status, ui, voices
+from .commands import demo, doctor, evaluate, export, ingest, query, remove, status, ui, voices
 from .terminal import complain, show_progress
 
 app = typer.Typer(
@@ -15,7 +15,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (demo.demo, ingest.ingest, ingest.add, ui.ui, status.status, doctor.doctor, query.sql, query.search):
+for command in (
+    demo.demo,
+    ingest.ingest,
+    ingest.add,
+    ui.ui,
+    status.status,
+    doctor.doctor,
+    query.sql,
+    query.search,
+    export.export,
+    remove.remove,
+):
     app.command()(command)
 app.add_typer(voices.app, name="voices")
 app.add_typer(evaluate.app, name="evaluate")

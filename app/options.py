@@ -7,8 +7,8 @@ import typer
 
 from ..core.archive import Archive
 from ..core.errors import PodfactsError
-from ..core.records.feed import Episode
-from ..feeds.catalogue import load_shows
+from ..core.records.feed import Episode, Show
+from ..feeds.removal import current_shows
 
 Since = Annotated[
     datetime | None,
@@ -22,7 +22,11 @@ EpisodeName = Annotated[str, typer.Argument(metavar="EPISODE", help="An episode'
 
 
 def find_episode(archive: Archive, name: str) -> Episode:
-    episodes = [episode for show in load_shows(archive) for episode in show.episodes]
+    return episode_among(current_shows(archive), name)
+
+
+def episode_among(shows: list[Show], name: str) -> Episode:
+    episodes = [episode for show in shows for episode in show.episodes]
     found = [episode for episode in episodes if episode.episode_id == name] or [
         episode for episode in episodes if name.casefold() in (episode.guid.casefold(), episode.title.casefold())
     ]

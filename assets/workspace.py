@@ -1,6 +1,6 @@
 """What the stages of one run share: the archive, its settings and each episode's decoded audio."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -16,8 +16,8 @@ from ..core.settings import SettingLayers, Settings, load_layers
 from ..core.slots import AUDIO
 from ..core.store import Slot
 from ..feeds.cast import CastSource, cast_sources
-from ..feeds.catalogue import load_show, load_shows, show_id_of
 from ..feeds.media import local_path
+from ..feeds.removal import current_shows
 from ..speech.identification.roster import Roster, load_roster
 
 if TYPE_CHECKING:
@@ -31,7 +31,6 @@ class Workspace:
     """Reads each shared thing once, so make a new one to see later changes."""
 
     archive: Archive
-    _shows: dict[str, dict[str, "EpisodeWork"]] = field(default_factory=dict)
     _cast_sources: dict[str, dict[str, CastSource]] = field(default_factory=dict)
 
     @cached_property
@@ -44,28 +43,24 @@ class Workspace:
 
     @cached_property
     def shows(self) -> list[Show]:
-        return load_shows(self.archive)
+        return current_shows(self.archive)
 
-    def episodes(self) -> Iterator["EpisodeWork"]:
-        for show in self.shows:
-            yield from self._episodes_of(show).values()
+    @cached_property
+    def _episodes(self) -> dict[str, "EpisodeWork"]:
+        return {each.episode_id: EpisodeWork(self, show, each) for show in self.shows for each in show.episodes}
+
+    def episodes(self) -> Iterable["EpisodeWork"]:
+        return self._episodes.values()
 
     def episode(self, episode_id: str) -> "EpisodeWork":
-        show_id = show_id_of(episode_id)
-        episodes = self._shows.get(show_id) or self._episodes_of(load_show(self.archive, show_id))
-        if episode_id not in episodes:
+        if episode_id not in self._episodes:
             raise PodfactsError(f"There is no episode {episode_id}.")
-        return episodes[episode_id]
+        return self._episodes[episode_id]
 
     def cast_source(self, show: Show, episode_id: str) -> CastSource:
         if show.show_id not in self._cast_sources:
             self._cast_sources[show.show_id] = cast_sources(show)
         return self._cast_sources[show.show_id][episode_id]
-
-    def _episodes_of(self, show: Show) -> dict[str, "EpisodeWork"]:
-        if show.show_id not in self._shows:
-            self._shows[show.show_id] = {each.episode_id: EpisodeWork(self, show, each) for each in show.episodes}
-        return self._shows[show.show_id]
 
 
 @dataclass

@@ -19,7 +19,7 @@ from .builder import build_definitions
 from .instance import open_instance
 from .jobs import episode_job, publish_job
 from .partitions import sync_partitions
-from .runs import end_dead_runs
+from .runs import end_dead_runs, episode_of
 from .sensors import INGEST_LOCK
 
 log = logging.getLogger(__name__)
@@ -43,10 +43,7 @@ class Ingestion:
     def ingest(self, episode_ids: Sequence[str], until: str) -> None:
         """Make `until` for these episodes. A failed episode is recorded in its folder and holds up no other."""
         wanted = stages_until(until)
-        if self._archive.is_locked(INGEST_LOCK):
-            log.info("Waiting for another podfacts ingest on this archive to end.")
-        with self._archive.lock(INGEST_LOCK):
-            end_dead_runs(self._instance, self._archive)
+        with self._alone():
             workspace = Workspace(self._archive)
             for episode_id in episode_ids:
                 record_request(workspace.episode(episode_id).folder, wanted)
@@ -56,6 +53,18 @@ class Ingestion:
             except PodfactsError:
                 self.publish()
                 raise
+
+    @contextmanager
+    def forgetting(self, episode_ids: Collection[str]) -> Iterator[None]:
+        """Around deleting episodes' files: afterwards they leave Dagster, the roster and the database too."""
+        with self._alone():
+            runs = [run for run in self._instance.get_runs() if episode_of(run) in episode_ids]
+            if any(run.status == dg.DagsterRunStatus.STARTED for run in runs):
+                raise PodfactsError("A run is at work on it. Cancel that in the Dagster UI, or wait for its end.")
+            yield
+            for run in runs:
+                self._instance.delete_run(run.run_id)
+            self.settle()
 
     def settle(self) -> None:
         """Apply the user's decisions and the roster to what has been made, and publish."""
@@ -69,6 +78,14 @@ class Ingestion:
         sync_partitions(self._instance, workspace.shows)
         if pending_warehouse(workspace):
             self._run_archive_asset("warehouse")
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        if self._archive.is_locked(INGEST_LOCK):
+            log.info("Waiting for another podfacts ingest on this archive to end.")
+        with self._archive.lock(INGEST_LOCK):
+            end_dead_runs(self._instance, self._archive)
+            yield
 
     def _ingest(self, workspace: Workspace, episode_ids: Sequence[str], wanted: set[str]) -> None:
         """Listens to several episodes before naming them, because the roster learns from all of them."""

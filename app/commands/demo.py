@@ -13,7 +13,7 @@ from ...core.settings import load_layers
 from ...feeds.catalogue import load_shows
 from ...graph.warehouse.queries import query
 from ..terminal import complain, print_result, say
-from .ingest import run_episodes
+from .ingest import listed_episodes, run_episodes
 
 _BUNDLE = Path(__file__).parent.parent / "demo"
 
@@ -27,7 +27,8 @@ def demo() -> None:
     complain(f"The demo show is synthetic: fictional people, generated voices. Its archive is {archive.home}")
     # A copy, so that the archive outlives this installation.
     shutil.copytree(_BUNDLE, archive.home / "demo", dirs_exist_ok=True)
-    if not run_episodes(archive, subscribe(archive, str(_feed(archive))).listed):
+    episodes = listed_episodes(archive, subscribe(archive, str(_feed(archive))))
+    if not run_episodes(archive, [episode.episode_id for episode in episodes]):
         raise typer.Exit(1)
 
     say()

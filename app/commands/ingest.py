@@ -11,6 +11,7 @@ from ...core.archive import Archive
 from ...core.errors import PodfactsError
 from ...core.records.feed import Episode
 from ...core.settings import load_layers
+from ...feeds.removal import without_removed
 from ...graph.warehouse.queries import query
 from ..options import Since
 from ..terminal import complain, count, say
@@ -38,7 +39,7 @@ def ingest(
     load_layers(archive)
     if sources:
         listings, problems = _subscribe(archive, sources)
-        groups = [_listed_episodes(listing) for listing in listings]
+        groups = [listed_episodes(archive, listing) for listing in listings]
     else:
         groups, problems = _poll(archive)
     for problem in problems:
@@ -128,9 +129,10 @@ def _poll(archive: Archive) -> tuple[list[list[Episode]], list[str]]:
     return list(groups.values()), problems
 
 
-def _listed_episodes(listing: "Listing") -> list[Episode]:
-    episodes = {episode.episode_id: episode for episode in listing.show.episodes}
-    return [episodes[episode_id] for episode_id in listing.listed]
+def listed_episodes(archive: Archive, listing: "Listing") -> list[Episode]:
+    (show,) = without_removed(archive, [listing.show])
+    episodes = {episode.episode_id: episode for episode in show.episodes}
+    return [episodes[episode_id] for episode_id in listing.listed if episode_id in episodes]
 
 
 def _select(newest_first: Sequence[Episode], limit: int | None, since: datetime | None) -> list[Episode]:

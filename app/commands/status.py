@@ -5,7 +5,7 @@ from collections import Counter
 from ...core.archive import Archive
 from ...core.episode_state import EpisodeState
 from ...core.records.feed import Show
-from ...feeds.catalogue import load_shows
+from ...feeds.removal import current_shows
 from ...graph.warehouse.queries import query
 from ..terminal import count, print_table, say
 
@@ -37,7 +37,7 @@ _ENGLISH_ONLY = ("dslim/bert-base-NER", "HuggingFaceTB/SmolLM2")
 def status() -> None:
     """Show what is done, what failed and what waits for review."""
     archive = Archive.at()
-    shows = load_shows(Archive.open()) if archive.shows_folder.exists() else []
+    shows = current_shows(Archive.open()) if archive.shows_folder.exists() else []
     if not shows:
         say(f"There is nothing in {archive.home} yet. Try `podfacts demo`, or `podfacts ingest FEED`.")
         return

@@ -10,6 +10,7 @@ from support import DEMO, SMALL_MODELS, podfacts, result_times, rows, stages_rew
 from podfacts.assets import pipeline
 from podfacts.assets.workspace import Workspace
 from podfacts.core.archive import Archive
+from podfacts.orchestration.instance import open_instance
 
 pytestmark = pytest.mark.model
 
@@ -91,3 +92,18 @@ def test_a_model_that_cannot_be_had_is_one_line_and_loses_nothing(copy, tmp_path
     assert rows(copy, FACTS) == facts
     podfacts(copy, "ingest", **SMALL_MODELS)
     assert rows(copy, "SELECT DISTINCT status FROM episodes") == [("done",)]
+
+
+def test_a_removed_episode_stays_out_and_a_removed_show_leaves_nothing_but_the_users_files(copy, demo):
+    podfacts(copy, "remove", "repairs")
+    podfacts(copy, "ingest", demo / "demo" / "feed.xml", **SMALL_MODELS)
+    assert rows(copy, "SELECT DISTINCT guid FROM episodes FULL JOIN words USING (episode_id) ORDER BY 1") == [
+        ("cables",),
+        ("lighthouses",),
+    ]
+    podfacts(copy, "remove", "signals (podfacts demo)")
+    assert rows(copy, "FROM people UNION ALL BY NAME FROM facts UNION ALL BY NAME FROM shows") == []
+    assert list((copy / "episodes").iterdir()) == []
+    assert (demo / "demo" / "repairs.opus").exists()
+    with open_instance(Archive.open(copy)) as instance:
+        assert instance.get_dynamic_partitions("episode") == []
