@@ -27,6 +27,7 @@ from podfacts.core.slots import AUDIO, CAST, DIARIZATION, TRANSCRIPT
 from podfacts.speech.decoding import decode
 from podfacts.speech.diarization.diarizers import GMM, Diarizer, load_diarizer
 from podfacts.speech.identification.background import Background, unit
+from podfacts.speech.identification.cohort import Cohort
 from podfacts.speech.identification.frames import FRAMES, Frames, store_frames
 from podfacts.speech.identification.linking import STRANGER_RATES, cutoffs
 from podfacts.speech.identification.profiles import Gallery, Profile, build_profile
@@ -100,17 +101,19 @@ def trials(
         vectors = [vector for clip in clips for vector in clip.voiceprints]
         return build_profile(np.concatenate([clip.frames for clip in clips]), vectors, model, background)
 
-    def evidence(gallery: Gallery, heard: Profile | None) -> np.ndarray:
-        matches = heard and gallery.match(heard)
+    def evidence(gallery: Gallery, cohort: Cohort, heard: Profile | None) -> np.ndarray:
+        matches = heard and gallery.match(cohort.centred(heard))
         return matches.evidence * matches.agreed if matches else np.zeros(len(readers))
 
     returning, outsiders = [], []
     for enrolled in (0, 1):
-        gallery = Gallery.of([p for chapters in readers if (p := profile(chapters[enrolled]))], background)
-        outsiders += [evidence(gallery, heard) for clip in strangers if (heard := profile([clip]))]
+        people = [person for chapters in readers if (person := profile(chapters[enrolled]))]
+        cohort = Cohort(people, background)
+        gallery = Gallery.of([cohort.centred(person) for person in people], background)
+        outsiders += [evidence(gallery, cohort, heard) for clip in strangers if (heard := profile([clip]))]
         for place, chapters in enumerate(readers):
             for clip in (clip for n, chapter in enumerate(chapters) if n != enrolled for clip in chapter):
-                found = evidence(gallery, profile([clip]))
+                found = evidence(gallery, cohort, profile([clip]))
                 returning.append(found[place] if found.argmax() == place else 0.0)
     return np.array(returning), np.array(outsiders)
 

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -13,6 +14,7 @@ from ...core.records.base import Record
 from ...core.records.feed import Cast, Episode
 from ...core.records.turns import Naming
 from .background import load_background
+from .cohort import Cohort
 from .decisions import Decisions, Identity
 from .deduction import Known, deduce, introductions
 from .linking import Group, cutoffs, link
@@ -51,7 +53,9 @@ def name_speakers(
     ruled = [speaker.ruling.person.name for speaker in speakers if speaker.ruling.person]
     names = Names([*ruled, *(member.name for cast in casts.values() for member in cast.members)], decisions.aliases)
     listings = {episode_id: names.listing(cast) for episode_id, cast in casts.items()}
-    groups = link(speakers, stranger_rate)
+    cohort = Cohort((speaker.profile for speaker in speakers if speaker.profile), load_background())
+    centred = [replace(speaker, profile=speaker.profile and cohort.centred(speaker.profile)) for speaker in speakers]
+    groups = link(centred, stranger_rate)
     known, claims = deduce(groups, episodes, listings, names, stranger_rate)
     identities = _identities(known)
     forgotten = {names.key(decision.person.name): decision.shows for decision in decisions.forgotten.values()}

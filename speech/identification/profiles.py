@@ -1,7 +1,6 @@
 """What a voice sounds like, as a GMM and as voiceprints, and how alike two voices are."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 
 from ...core.records.base import Record
 from ..recording import Floats
-from .background import Background, unit, without_channel
+from .background import Background, Strangers, unit, without_channel
 from .timeline import STEPS_PER_S, Mask
 
 SHORTEST_S = 4
@@ -18,13 +17,22 @@ _MOST_CLIPS = 16
 # Averaging clips removes noise from strangers too: their cosines spread as each side's clips to this power.
 _SPREAD_GROWTH = 0.06
 
-# Cosines between strangers' voiceprints. No cohort can ship for a model that the user chooses, so these are
-# typical of speaker embeddings, and `Profile.kinship` raises the centre where a model or a studio needs it.
-_VOICEPRINT_CENTRE = 0.12
-_VOICEPRINT_SPREAD = 0.11
-_VOICEPRINT_WEIGHT = 2.0
-_CORRELATION = 0.4  # Of the two models' scores for strangers.
+# No cohort can ship for an embedding model that the user chooses, so its centre is learned from the archive and
+# the rest is as measured with CAM++: the spread of centred cosines, and the tail of their sum with the GMM's score.
+_BY_BOTH = Strangers(spread=0.122, tail_start=2.35, tail_shape=1.15)
+_VOICEPRINT_WEIGHT = 1.5
+_CORRELATION = 0.3  # Of the two models' scores for strangers.
 _DISSENT = 1.0  # A model that scores below this many deviations hears someone else.
+
+
+class Voiceprints(Record, frozen=True):
+    total: bytes
+    clips: int
+    centre: float = 0.0  # The cosine that a stranger has with them.
+
+    @property
+    def direction(self) -> Floats:
+        return unit(_vector(self.total))
 
 
 class Profile(Record, frozen=True):
@@ -32,10 +40,18 @@ class Profile(Record, frozen=True):
 
     gmm: bytes
     clips: int
-    voiceprints: dict[str, bytes]  # By embedding model: vectors of two models never meet.
-    # How far above strangers the different people of one episode score, by GMM and by voiceprint. They share its
-    # microphones and codec, and that much of a match with another episode proves nothing.
-    kinship: tuple[float, float] = (0.0, 0.0)
+    voiceprints: dict[str, Voiceprints]  # By embedding model: vectors of two models never meet.
+    # How far above strangers the different people of one episode score by GMM. They share its microphones and
+    # codec, and that much of a match with another episode proves nothing.
+    kinship: float = 0.0
+
+    def with_centres(self, centres: Mapping[str, float]) -> "Profile":
+        """A centre is only ever raised."""
+        voiceprints = {
+            model: Voiceprints(own.total, own.clips, max(own.centre, centres.get(model, 0.0)))
+            for model, own in self.voiceprints.items()
+        }
+        return Profile(self.gmm, self.clips, voiceprints, self.kinship)
 
 
 def build_profile(
@@ -50,23 +66,26 @@ def build_profile(
     prints = {}
     if embedding_model and voiceprints:
         mean = unit(unit(np.array(voiceprints, np.float32)).sum(axis=0))
-        prints[embedding_model] = (mean * len(chosen)).tobytes()
+        prints[embedding_model] = Voiceprints((mean * len(chosen)).tobytes(), len(chosen))
     return Profile(background.whitening.apply(directions).sum(axis=0).tobytes(), len(chosen), prints)
 
 
 def pool(profiles: Sequence[Profile]) -> Profile:
-    prints = defaultdict(list)
-    for profile in profiles:
-        for model, vector in profile.voiceprints.items():
-            prints[model].append(vector)
-    clips = [profile.clips for profile in profiles]
-    by_gmm, by_voiceprint = (np.dot(clips, [profile.kinship for profile in profiles]) / sum(clips)).tolist()
-    return Profile(
-        _total([profile.gmm for profile in profiles]),
-        sum(clips),
-        {model: _total(vectors) for model, vectors in prints.items()},
-        (by_gmm, by_voiceprint),
-    )
+    prints = {}
+    for model in sorted({model for profile in profiles for model in profile.voiceprints}):
+        parts = [profile.voiceprints[model] for profile in profiles if model in profile.voiceprints]
+        clips = sum(part.clips for part in parts)
+        centre = sum(part.centre * part.clips for part in parts) / clips
+        prints[model] = Voiceprints(_total([part.total for part in parts]), clips, centre)
+    clips = sum(profile.clips for profile in profiles)
+    kinship = sum(profile.kinship * profile.clips for profile in profiles) / clips
+    return Profile(_total([profile.gmm for profile in profiles]), clips, prints, kinship)
+
+
+def cosines(a: Profile, b: Profile) -> dict[str, float]:
+    """Between their voiceprints, for each embedding model that both have."""
+    shared = a.voiceprints.keys() & b.voiceprints.keys()
+    return {model: float(a.voiceprints[model].direction @ b.voiceprints[model].direction) for model in shared}
 
 
 def sameness(a: Profile, b: Profile) -> float:
@@ -92,8 +111,8 @@ class Gallery:
     def __init__(self, places: int, background: Background) -> None:
         self._whitening, self._strangers = background.whitening, background.strangers
         self._gmms = np.zeros((places, len(background.whitening.centre)), np.float32)
-        self._voiceprints: dict[str, Floats] = {}
-        self._kinship = np.zeros((places, 2))
+        self._voiceprints: dict[str, tuple[Floats, NDArray[np.float64]]] = {}  # Directions and centres.
+        self._kinship = np.zeros(places)
         self._size = 0
 
     @classmethod
@@ -106,27 +125,34 @@ class Gallery:
     def put(self, place: int, profile: Profile) -> None:
         self._size = max(self._size, place + 1)
         self._gmms[place], self._kinship[place] = self._scaled_gmm(profile), profile.kinship
-        for model, stored in profile.voiceprints.items():
-            vector = unit(_vector(stored))
+        for model, own in profile.voiceprints.items():
             if model not in self._voiceprints:
-                self._voiceprints[model] = np.zeros((len(self._gmms), len(vector)), np.float32)
-            self._voiceprints[model][place] = vector
+                places = len(self._gmms)
+                self._voiceprints[model] = np.zeros((places, len(own.direction)), np.float32), np.full(places, np.nan)
+            directions, centres = self._voiceprints[model]
+            directions[place], centres[place] = own.direction, own.centre
 
-    def scores(self, profile: Profile) -> NDArray[np.float64]:
-        """(place, 2) standard deviations above strangers, by GMM and by voiceprint; NaN without voiceprints."""
-        scores = np.full((self._size, 2), np.nan)
-        scores[:, 0] = self._gmms[: self._size] @ self._scaled_gmm(profile) / self._strangers.spread
-        for model in sorted(profile.voiceprints.keys() & self._voiceprints.keys()):
-            cosines = self._voiceprints[model][: self._size] @ unit(_vector(profile.voiceprints[model]))
-            filled = cosines != 0
-            scores[filled, 1] = (cosines[filled] - _VOICEPRINT_CENTRE) / _VOICEPRINT_SPREAD
+    def by_gmm(self, profile: Profile) -> NDArray[np.float64]:
+        """(place,) standard deviations above strangers."""
+        scores = self._gmms[: self._size] @ self._scaled_gmm(profile) / self._strangers.spread
         return scores - (self._kinship[: self._size] + profile.kinship) / 2
 
     def match(self, profile: Profile) -> Matches:
-        by_gmm, by_voiceprint = self.scores(profile).T
+        by_gmm, by_voiceprint = self.by_gmm(profile), self._by_voiceprint(profile)
         spread = np.sqrt(1 + _VOICEPRINT_WEIGHT**2 + 2 * _VOICEPRINT_WEIGHT * _CORRELATION)
-        score = np.where(np.isnan(by_voiceprint), by_gmm, (by_gmm + _VOICEPRINT_WEIGHT * by_voiceprint) / spread)
-        return Matches(self._strangers.evidence(score), np.fmin(by_gmm, by_voiceprint) >= _DISSENT)
+        by_both = _BY_BOTH.evidence((by_gmm + _VOICEPRINT_WEIGHT * by_voiceprint) / spread)
+        evidence = np.where(np.isnan(by_voiceprint), self._strangers.evidence(by_gmm), by_both)
+        return Matches(evidence, np.fmin(by_gmm, by_voiceprint) >= _DISSENT)
+
+    def _by_voiceprint(self, profile: Profile) -> NDArray[np.float64]:
+        """NaN where two have no embedding model in common."""
+        scores = np.full(self._size, np.nan)
+        for model in sorted(profile.voiceprints.keys() & self._voiceprints.keys()):
+            own, (directions, centres) = profile.voiceprints[model], self._voiceprints[model]
+            above = directions[: self._size] @ own.direction - (centres[: self._size] + own.centre) / 2
+            room = np.sqrt(((1 - centres[: self._size]) * (1 - own.centre)).clip(1e-6))
+            scores = np.fmax(scores, above / room / _BY_BOTH.spread)
+        return scores
 
     def _scaled_gmm(self, profile: Profile) -> Floats:
         return self._whitening.normalised(_vector(profile.gmm)) / min(profile.clips, _MOST_CLIPS) ** _SPREAD_GROWTH

@@ -20,12 +20,13 @@ from .alignment import align
 from .background import load_background
 from .cues import Cues, find_cues
 from .frames import FRAMES, Frames
-from .profiles import Gallery, Profile, build_profile, sameness
+from .profiles import Gallery, Profile, build_profile, cosines, sameness
 from .timeline import STEPS_PER_S, Timeline, TurnEdit, build_timeline, steps
 
 BRIEF_S = 120  # Adverts, trailers and the voice of a jingle speak for less.
 _TWIN_SAMENESS = 0.55
-_TWIN_VOICEPRINT_SCORE = 4.0
+_TWIN_COSINE = 0.6
+_COSINE_SPREAD = 0.08
 _PHRASE_WORDS, _PHRASES_KEPT = 4, 16
 
 
@@ -100,21 +101,28 @@ def _profiles(timeline: Timeline, diarization: Diarization, frames: Frames) -> d
 
 
 def _related(profiles: dict[str, Profile]) -> tuple[dict[str, Profile], dict[str, list[str]]]:
-    """The profiles with the episode's kinship, and each voice's twins."""
+    """The profiles with how alike the episode's different people sound, and each voice's twins."""
     gallery = Gallery.of(list(profiles.values()), load_background())
-    scores = {voice: dict(zip(profiles, gallery.scores(profile), strict=True)) for voice, profile in profiles.items()}
-    twins, different = defaultdict(list), []
+    scores = {voice: dict(zip(profiles, gallery.by_gmm(profile), strict=True)) for voice, profile in profiles.items()}
+    twins, by_gmm, by_voiceprint = defaultdict(list), [], defaultdict(list)
     for a, b in combinations(profiles, 2):
-        if sameness(profiles[a], profiles[b]) > _TWIN_SAMENESS and not scores[a][b][1] < _TWIN_VOICEPRINT_SCORE:
+        pair = cosines(profiles[a], profiles[b])
+        if sameness(profiles[a], profiles[b]) > _TWIN_SAMENESS and min(pair.values(), default=1) > _TWIN_COSINE:
             twins[a].append(b)
             twins[b].append(a)
-        else:
-            different.append(np.nan_to_num(scores[a][b]))
-    if not different:
-        return profiles, twins
-    # Less one standard error, so that a chance likeness of two people costs little.
-    kinship = tuple((np.median(different, axis=0) - len(different) ** -0.5).clip(0).round(2).tolist())
-    return {voice: msgspec.structs.replace(profile, kinship=kinship) for voice, profile in profiles.items()}, twins
+            continue
+        by_gmm.append(scores[a][b])
+        for model, cosine in pair.items():
+            by_voiceprint[model].append(cosine)
+    kinship = _at_least(by_gmm, 1.0)
+    centres = {model: _at_least(values, _COSINE_SPREAD) for model, values in by_voiceprint.items()}
+    related = {voice: msgspec.structs.replace(profile, kinship=kinship) for voice, profile in profiles.items()}
+    return {voice: profile.with_centres(centres) for voice, profile in related.items()}, twins
+
+
+def _at_least(values: Sequence[float], spread: float) -> float:
+    """The median less a standard error, so that a chance likeness of two people costs little."""
+    return max(0.0, round(float(np.median(values)) - spread / len(values) ** 0.5, 3)) if values else 0.0
 
 
 def _phrases(texts: Sequence[str]) -> tuple[int, ...]:

@@ -56,11 +56,13 @@ class Studio:
     def __init__(self, archive):
         self.archive, self.episodes, self.labels = archive, {}, {}
 
-    def record(self, key, cast, lines, *, show="show", diarized=None, sounds=None, model=None, prints=None, room=0.0):
+    def record(
+        self, key, cast, lines, *, show="show", diarized=None, sounds=None, model=None, prints=None, room=0.0, bias=0.5
+    ):
         """A line is a person, or (person, seconds) or (person, seconds, text).
 
         `diarized` is whom the diarizer hears in each line. `sounds` and `prints` change what a person's frames
-        and voiceprints are drawn from.
+        and voiceprints are drawn from. `room` and `bias` are how much all frames and all voiceprints share.
         """
         random, lines = generator(key), [(line, 30) if isinstance(line, str) else line for line in lines]
         heard = diarized or [line[0] for line in lines]
@@ -74,7 +76,7 @@ class Studio:
             words += [Word(times[index], times[index + 1], f" {word}") for index, word in enumerate(text.split())]
             if model:
                 vector = generator("print", (prints or {}).get(person, person)).standard_normal(192)
-                noisy = vector + 0.6 * random.standard_normal(192)
+                noisy = vector + bias * generator(model).standard_normal(192) + 0.6 * random.standard_normal(192)
                 voiceprints.append(Voiceprint(labels[who], now, now + seconds, tuple(noisy.tolist())))
             now += seconds + 0.5
         diarization = Diarization(tuple(speech), tuple(speech), "found", tuple(voiceprints), model)

@@ -179,6 +179,15 @@ def test_voiceprints_that_disagree_with_the_gmm_leave_a_suggestion(studio):
     assert studio.suggestions("e3") == {"double": ANN}
 
 
+@pytest.mark.parametrize("bias", [0, 1, 4])
+def test_voiceprints_confirm_a_faint_match_whatever_the_models_usual_cosine(studio, bias):
+    faint = {"ann": {"ann": 0.2, "telephone": 0.98}, "lookalike": {"ann": 0.2, "radio": 0.98}}
+    studio.record("e1", [ANN], ["ann"], model="m", bias=bias)
+    for number, voice in enumerate(["ben", "cleo", "dev", "ann", "lookalike"], start=2):
+        studio.record(f"e{number}", [], [voice], model="m", bias=bias, sounds=faint)
+    assert (studio.names("e5"), studio.names("e6")) == ({"ann": ANN}, {})
+
+
 def test_voiceprints_of_different_models_are_never_compared(studio):
     studio.record("e1", [ANN], ["ann"], model="old")
     studio.record("e2", [], ["ann", "stranger"], model="new", prints={"ann": "anything", "stranger": "ann"})
