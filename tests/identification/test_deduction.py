@@ -173,8 +173,8 @@ def test_being_thanked_by_name_tells_two_guests_apart(interviews, thanks):
 
 def test_voiceprints_that_disagree_with_the_gmm_leave_a_suggestion(studio):
     studio.record("e1", [ANN], ["ann"], model="m")
-    studio.record("e2", [], ["ann"], model="m")
-    studio.record("e3", [], ["double"], model="m", prints={"double": "ann"})
+    studio.record("e2", [], ["ann", "ben", "cleo"], model="m")
+    studio.record("e3", [], ["double"], model="m", sounds={"double": "ann"})
     assert studio.names("e2") == {"ann": ANN}
     assert studio.suggestions("e3") == {"double": ANN}
 
