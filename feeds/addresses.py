@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urljoin
 
@@ -86,6 +87,7 @@ def redacted(text: str, source: str) -> str:
     return re.sub(r"(?<=://)[^/?#\s:]*:[^/?#\s]*@", "", text)
 
 
+@lru_cache(maxsize=16)
 def _secrets(source: str) -> list[str]:
     if not is_web(source):
         return []
@@ -95,6 +97,7 @@ def _secrets(source: str) -> list[str]:
     found = [password or user]
     found += [value for name, _, value in parameters if _SECRET_PARAMETER.search(name) or _looks_random(value)]
     found += filter(_looks_random, re.split(r"[/.]", parts["path"]))
+    found += re.findall(r"(?i)/(?:token|key|auth|private|secret)/([^/]+)(?=/)", parts["path"])
     spellings = {spelling for secret in found for spelling in (secret, unquote(secret)) if len(spelling) >= 6}
     return sorted(spellings, key=lambda secret: (-len(secret), secret))
 

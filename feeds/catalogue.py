@@ -1,15 +1,28 @@
 """The subscribed shows and their episodes: one JSON file for each show."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..core.archive import Archive, read_json, write_json
 from ..core.errors import PodfactsError
 from ..core.records.feed import Show
-from .keys import show_id_of
+from .addresses import feed_identity
+from .keys import mint_show_id, show_id_of
 
-__all__ = ["CATALOGUE_LOCK", "load_show", "load_shows", "save_show", "show_id_of", "show_path"]
+__all__ = ["CATALOGUE_LOCK", "Listing", "load_show", "load_shows", "new_show", "save_show", "show_id_of", "show_path"]
 
 CATALOGUE_LOCK = "catalogue"
+
+
+@dataclass(frozen=True)
+class Listing:
+    show: Show
+    listed: tuple[str, ...]  # The episodes that a source names now, newest first.
+
+
+def new_show(shows: Sequence[Show], title: str, source: str) -> Show:
+    return Show(mint_show_id(title, feed_identity(source), {show.show_id for show in shows}), title, source)
 
 
 def load_shows(archive: Archive) -> list[Show]:

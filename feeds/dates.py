@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from typing import Any
 
 from dateutil import parser
 
@@ -17,7 +18,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class _Vocabulary(parser.parserinfo):
-    MONTHS = [  # noqa: RUF012
+    MONTHS: Any = [  # noqa: RUF012
         (*english, *german.split())
         for english, german in zip(parser.parserinfo.MONTHS, _GERMAN_MONTHS.split(","), strict=True)
     ]

@@ -5,7 +5,6 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from html.parser import HTMLParser
 
 from feedparser.encodings import convert_to_utf8
 
@@ -25,6 +24,9 @@ _OFTEN_UNCLOSED = frozenset({"br", "hr", "img", "p", "li"})
 _BLOCKS = frozenset({"br", "p", "div", "li", "ul", "ol", "tr", "dt", "dd", "hr", "blockquote", "figcaption"}) | {
     f"h{level}" for level in range(1, 7)
 }
+# html.parser takes quadratic time on tags that never close.
+_HTML_TAG = re.compile(r"""</?([a-zA-Z][\w:-]*+)(?:[\s/](?:="[^<"]*+"|[^<>])*+)?>""")
+_HIDDEN = re.compile(r"(?is)<!\[CDATA\[|\]\]>|<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\ufeff]")
 
 
@@ -95,26 +97,10 @@ def plain_text(markup: str) -> str:
     """HTML or plain text as plain text, with a line for each paragraph or list item."""
     if re.search(r"(?i)<(p|br)\b", markup):
         markup = re.sub(r"(?<=[\w,])[ \t]?\r?\n[ \t]*+(?=[a-z])", " ", markup)  # Wrapped inside a sentence.
-    reader = _TextReader()
-    reader.feed(re.sub(r"<!\[CDATA\[|\]\]>|<!\[|&#\d{8,}", "", markup))
-    reader.close()
-    return "\n".join(filter(None, map(one_line, unescape("".join(reader.pieces)).splitlines())))
+    text = _HTML_TAG.sub(_spacing, _HIDDEN.sub("", markup))
+    return "\n".join(filter(None, map(one_line, unescape(unescape(text)).splitlines())))  # Feeds often escape twice.
 
 
-class _TextReader(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-        self._hidden = False
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.handle_endtag(tag)
-        self._hidden = tag in ("script", "style")
-
-    def handle_endtag(self, tag: str) -> None:
-        self._hidden = False
-        self.pieces.append("\n" if tag in _BLOCKS else " " if tag in ("td", "th") else "")
-
-    def handle_data(self, data: str) -> None:
-        if not self._hidden:
-            self.pieces.append(data)
+def _spacing(tag: re.Match[str]) -> str:
+    name = tag[1].lower()
+    return "\n" if name in _BLOCKS else " " if name in ("td", "th") else ""

@@ -56,11 +56,12 @@ def _differs_at_most_in_query(target: str, source: str) -> bool:
 
 def _with_all_pages(feed: RemoteFeed) -> RemoteFeed:
     page, items, complete = feed.page, list(feed.page.items), feed.page.complete
-    seen_addresses, seen_items = {feed_identity(feed.source)}, set(items)
+    seen_addresses, seen_items, text_size = {feed_identity(feed.source)}, set(items), 0
     while page.next_page and feed_identity(page.next_page) not in seen_addresses:
         seen_addresses.add(feed_identity(page.next_page))
-        if len(seen_addresses) > MAX_PAGES or len(items) > MAX_EPISODES:
-            limits = f"{MAX_PAGES:,} pages or {MAX_EPISODES:,} episodes"
+        text_size += sum(len(item.description) for item in page.items)
+        if len(seen_addresses) > MAX_PAGES or len(items) > MAX_EPISODES or text_size > MAX_FEED_BYTES:
+            limits = f"{MAX_PAGES:,} pages, {MAX_EPISODES:,} episodes or {MAX_FEED_BYTES >> 20} MB of text"
             logger.warning("%s goes on past the limit of %s. The rest is left out.", feed.page.title, limits)
             break
         try:
@@ -95,7 +96,8 @@ def _fetch(address: str, source: str, may_be_private: bool, validators: Validato
     def attempt() -> RemoteFeed | None:
         with web.get(address, source=source, may_be_private=may_be_private, headers=headers) as reply:
             if reply.response.status_code == 304:
-                return None
+                has_moved = validators != Validators() and reply.permanent_hops > 0
+                return _fetch(address, source, may_be_private, Validators()) if has_moved else None
             received = reply.response.headers
             content_type = received.get("content-type", "").lower()
             is_recording = content_type.startswith(("audio/", "video/")) or bool(
@@ -112,7 +114,7 @@ def _fetch(address: str, source: str, may_be_private: bool, validators: Validato
             page=replace(page, title=page.title or host_of(address)),
             source=reply.permanent_address,
             validators=Validators(*(value if value and value.isascii() else None for value in kept)),
-            source_is_private=reply.permanent_is_private,
+            source_is_private=reply.private_hops[reply.permanent_hops],
             media_may_be_private=reply.private_hops[0] if is_recording else all(reply.private_hops),
             is_recording=is_recording,
         )

@@ -5,9 +5,7 @@ import logging
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -15,22 +13,18 @@ from ..core.archive import Archive
 from ..core.errors import PodfactsError
 from ..core.records.feed import Episode, Show, Validators
 from .addresses import feed_identity, file_name, file_url_path, host_of, is_web, media_identity, resolve
-from .catalogue import CATALOGUE_LOCK, load_show, load_shows, save_show
-from .keys import mint_episode_id, mint_show_id
-from .local import folder_items, is_document, media_item, read_document
+from .catalogue import CATALOGUE_LOCK, Listing, load_show, load_shows, new_show, save_show
+from .local import is_document, read_document
+from .loose import store_media
 from .markup import decode_xml
 from .opml import feed_addresses
 from .page import Page
 from .parsing import parse_feed
 from .reconciling import with_items
 
+__all__ = ["Listing", "expand_source", "poll", "subscribe"]
+
 logger = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Listing:
-    show: Show
-    listed: tuple[str, ...]  # The episodes that the source names now, newest first.
 
 
 def expand_source(source: str) -> list[str]:
@@ -53,20 +47,19 @@ def subscribe(archive: Archive, source: str) -> Listing:
     if is_web(source):
         known = _at_source(load_shows(archive), source)
         # An address that the feed has left leads to its present one.
-        left = known is not None and feed_identity(source) != feed_identity(known.source) and is_web(known.source)
-        if known and left:
+        if known and feed_identity(source) != feed_identity(known.source):
             return poll(archive, known.show_id)
         return _read_remote(archive, source, known, may_be_private=True)
     if "://" in source:
         raise PodfactsError(f"The address at {host_of(source)} must start with http:// or https://.")
     path = Path(source)
     if os.path.isdir(path):  # noqa: PTH112
-        return _read_media(archive, path.resolve(), "folder", is_poll=False)
+        return store_media(archive, path.resolve(), "folder", is_poll=False)
     if not os.path.isfile(path):  # noqa: PTH113
         raise PodfactsError(f"{source} does not exist.")
     if is_document(path):
         return _read_feed_file(archive, path, _at_source(load_shows(archive), source))
-    return _read_media(archive, path, "files", is_poll=False)
+    return store_media(archive, path, "files", is_poll=False)
 
 
 def poll(archive: Archive, show_id: str) -> Listing:
@@ -74,7 +67,7 @@ def poll(archive: Archive, show_id: str) -> Listing:
     if show.kind == "folder":
         if not Path(show.source).is_dir():
             raise PodfactsError(f"The folder {show.source} does not exist any more.")
-        return _read_media(archive, Path(show.source), "folder", is_poll=True)
+        return store_media(archive, Path(show.source), "folder", is_poll=True)
     if show.kind != "feed":
         return Listing(show, tuple(episode.episode_id for episode in show.episodes))
     if is_web(show.source):
@@ -140,7 +133,7 @@ def _store_feed(archive: Archive, asked: str, reached: Show, page: Page) -> List
         known = _at_source(shows, asked) or _at_source(shows, reached.source) or _by_content(shows, reached, page)
         if known is None and not page.items:
             raise PodfactsError(f"The feed {reached.title} lists no episodes with audio.")
-        before = known or _new_show(shows, reached.title, reached.source)
+        before = known or new_show(shows, reached.title, reached.source)
         sources = {feed_identity(source): source for source in (*before.former_sources, before.source, asked)}
         sources.pop(feed_identity(reached.source), None)
         show = replace(
@@ -181,54 +174,3 @@ def _by_content(shows: Sequence[Show], reached: Show, page: Page) -> Show | None
             if 2 * len(stored & offered) > min(len(stored), len(offered)):
                 return show
     return None
-
-
-def _new_show(shows: Sequence[Show], title: str, source: str) -> Show:
-    return Show(mint_show_id(title, feed_identity(source), {show.show_id for show in shows}), title, source)
-
-
-def _read_media(archive: Archive, path: Path, kind: Literal["folder", "files"], *, is_poll: bool) -> Listing:
-    """A folder is a show, and a loose file is an episode of its folder's show. A file is known by its path."""
-    folder = path if kind == "folder" else path.parent
-    items = folder_items(path, _loose(load_shows(archive)), archive.home) if kind == "folder" else [media_item(path)]
-    if not items and not is_poll:
-        raise PodfactsError(f"{path} holds no audio files.")
-    with archive.lock(CATALOGUE_LOCK):
-        shows = load_shows(archive)
-        stored = _loose(shows)
-        known = _show_of_folder(shows, folder)
-        show = known or replace(_new_show(shows, folder.name or str(folder), str(folder)), kind=kind)
-        episodes, listed = {episode.episode_id: episode for episode in show.episodes}, []
-        for item in items:
-            previous = stored.get(item.media)
-            if previous and previous.show_id != show.show_id:
-                logger.info("%s is already an episode of the show %s.", item.media, previous.show_id)
-                continue
-            episode_id = (
-                previous.episode_id
-                if previous
-                else mint_episode_id(show.show_id, item.title, None, item.media, episodes)
-            )
-            old = previous.back_catalogue if previous else not is_poll
-            episodes[episode_id] = replace(item, episode_id=episode_id, show_id=show.show_id, back_catalogue=old)
-            listed.append(episode_id)
-        show = replace(show, episodes=tuple(sorted(episodes.values(), key=lambda e: Path(e.media), reverse=True)))
-        if kind == "folder" and show.source == str(path):
-            show = replace(show, kind=kind, listed=tuple(listed))
-        if show != known:
-            save_show(archive, show)
-    return Listing(show, tuple(listed))
-
-
-def _loose(shows: Sequence[Show]) -> dict[str, Episode]:
-    return {episode.media: episode for show in shows if show.kind in ("folder", "files") for episode in show.episodes}
-
-
-def _show_of_folder(shows: Sequence[Show], folder: Path) -> Show | None:
-    """The folder's own show, or that of the nearest subscribed folder above it."""
-    holders = [
-        show
-        for show in shows
-        if show.source == str(folder) or (show.kind == "folder" and folder.is_relative_to(show.source))
-    ]
-    return max(holders, key=lambda show: len(show.source), default=None)

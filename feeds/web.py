@@ -50,8 +50,8 @@ class Reply:
     response: httpx.Response
     address: str  # After all redirects.
     permanent_address: str  # After the permanent ones alone, with the login if it belongs there.
-    private_hops: tuple[bool, ...]
-    permanent_is_private: bool
+    permanent_hops: int
+    private_hops: tuple[bool, ...]  # For each request, whether it went to a private address.
 
     def chunks(self, limit_bytes: int, already_bytes: int = 0) -> Iterator[bytes]:
         host, headers = host_of(self.address), self.response.headers
@@ -98,7 +98,7 @@ def get(address: str, *, source: str, may_be_private: bool, headers: Mapping[str
                 hops.append(private)
                 if not response.has_redirect_location:
                     _check_status(response, host_of(address))
-                    yield Reply(response, address, str(permanent), tuple(hops), hops[permanent_hop])
+                    yield Reply(response, address, str(permanent), permanent_hop, tuple(hops))
                     return
             target = url.copy_with(userinfo=b"").join(response.headers["location"])
             url = _with_login(_with_login(target, url), lender)

@@ -16,13 +16,13 @@ from .runs import PARTICLES
 _EVERYDAY = 30_000
 _MAX_NAME_WORDS = 4
 _ORGANISATIONS = words("""
-    academy agency business association audio bank books broadcasting capital center centre channel club college committee
-    community company conference corp corporation council crew daily department digital entertainment festival fm
-    foundation games gazette global group inc institute international journal lab labs league library limited llc ltd
-    magazine media museum network news online partners podcast podcasts post press production productions project public
-    publishing radio records review school security services show society software solutions sports staff stadium
-    state street studio studios systems team technologies technology theater theatre times tribune tv university
-    ventures weekly works world
+    academy agency business association audio bank books broadcasting capital center centre channel club college
+    committee community company conference corp corporation council crew daily department digital entertainment
+    festival fm foundation games gazette global group inc institute international journal lab labs league library
+    limited llc ltd magazine media museum network news online partners podcast podcasts post press production
+    productions project public publishing radio records review school security services show society software
+    solutions sports staff stadium state street studio studios systems team technologies technology theater theatre
+    times tribune tv university ventures weekly works world
     ag akademie bibliothek funk gmbh hochschule institut magazin medien redaktion rundfunk schule stiftung uni
     universitat verein verlag zeitung zentrum
 """)

@@ -5,8 +5,9 @@ from typing import Literal
 
 from ...core.names import name_key, same_person
 from ...core.records.feed import Cast, CastMember, PersonTag
+from .cues import SPEAKING, Cue
 from .lexicon import Person, person_in
-from .mentions import SPEAKING, Cue, Mention, text_mentions, title_mentions
+from .mentions import Mention, text_mentions, title_mentions
 from .runs import runs, sentences
 from .sources import SPEAKING_ROLES, CastSource
 

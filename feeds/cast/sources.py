@@ -5,16 +5,18 @@ from collections import Counter, defaultdict
 from ...core.names import name_key
 from ...core.records.base import Record
 from ...core.records.feed import Episode, PersonTag, Show
-from .mentions import SPEAKING, Mention, text_mentions, title_mentions
+from .cues import SPEAKING
+from .mentions import Mention, text_mentions, title_mentions
 from .runs import runs
 
 MAX_TEXT = 2_500  # Who is in an episode is said at the start. What follows is links and transcripts.
 REGULAR_EPISODES = 3
 SPEAKING_ROLES = frozenset({
-    "host", "co-host", "cohost", "guest host", "guest", "voice actor", "narrator", "announcer", "reporter", "contributor",
+    "host", "co-host", "cohost", "guest host", "guest", "voice actor", "narrator", "announcer", "reporter",
+    "contributor",
 })  # fmt: skip
 
-_MAX_NAMESAKES = 8
+_MAX_NAMESAKES = 50
 
 
 class Namesake(Record, frozen=True, order=True):
@@ -79,11 +81,7 @@ def _namesakes(cued: list[list[Mention]]) -> dict[str, list[Namesake]]:
         for word in run.split()[:-1]:
             by_first_name[name_key(word)].append(Namesake(run, is_regular))
     # Among so many, a first name means nobody in particular.
-    return {word: found for word, found in by_first_name.items() if len(found) <= _MAX_NAMESAKES} | {
-        word: [namesake for namesake in found if namesake.is_regular][:_MAX_NAMESAKES]
-        for word, found in by_first_name.items()
-        if len(found) > _MAX_NAMESAKES
-    }
+    return {word: found for word, found in by_first_name.items() if len(found) <= _MAX_NAMESAKES}
 
 
 def _wanted(mention: Mention, namesakes: dict[str, list[Namesake]]) -> list[Namesake]:

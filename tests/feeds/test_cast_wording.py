@@ -62,6 +62,10 @@ def cases(table):
     Ann Lee is a vet. She tells us about cats. => Ann Lee
     Ann Lee has seen it all. In this episode, Lee explains how. => Ann Lee
     Readings by Ann Lee and Ian Roe, from Charles Dickens. => Ann Lee; Ian Roe
+    With Jules Verne as their guide, Ann Lee and Ian Roe discuss tides. => Ann Lee; Ian Roe
+    Ann Lee reads from Mark Twain and Ian Roe reads from Henry James. => Ann Lee; Ian Roe
+    We hear from Ann Lee, and remember Toni Morrison. => Ann Lee
+    Moderated by Ann Lee, with Ian Roe as guest. => Ann Lee; Ian Roe
     With Ann Lee and Ian Roe. => Ann Lee; Ian Roe
     Starring Ian Roe as Abraham Lincoln and Ann Lee as Mary Todd. => Ian Roe; Ann Lee
     Guests:¶Ann Lee (Acme)¶Ian Roe – poet¶Links¶Interview with Steve Jobs => Ann Lee; Ian Roe

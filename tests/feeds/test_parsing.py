@@ -55,8 +55,9 @@ def test_feed_is_read_in_its_encoding(declaration, encoding):
     assert parse(data).items[0].title == "Grüße aus Köln"
 
 
-def test_bare_ampersands_and_html_entities_survive():
-    data = rss('<item><title>Q&A f&uuml;r R & D</title><enclosure url="a.mp3?x=1&copy=2&amp;y=3"/></item>')
+@pytest.mark.parametrize("damage", ["", "<undeclared:prefix/>"])
+def test_bare_ampersands_and_html_entities_survive(damage):
+    data = rss(damage, '<item><title>Q&A f&uuml;r R & D</title><enclosure url="a.mp3?x=1&copy=2&amp;y=3"/></item>')
     (episode,) = parse(data).items
     assert (episode.title, episode.media) == ("Q&A für R & D", "https://example.org/show/a.mp3?x=1&copy=2&y=3")
 

@@ -161,3 +161,21 @@ def test_address_of_media_is_a_show_of_one_episode(archive, site, tmp_path):
     assert titles(listing) == ["My talk"]
     assert subscribe(archive, listing.show.source) == poll(archive, listing.show.show_id) == listing
     assert fetch_media(listing.show, listing.show.episodes[0], tmp_path).read_bytes() == b"ID3"
+
+
+def test_move_is_noticed_when_the_feed_is_unchanged(archive, site):
+    def conditional(headers):
+        return (304, {}, b"") if headers["If-None-Match"] else (200, {"ETag": '"1"'}, rss(item(1)))
+
+    new = site.serve("/new", conditional)
+    show_id = subscribe(archive, site.serve("/old", conditional, redirect(new))).show.show_id
+    assert poll(archive, show_id).show.source == new
+
+
+def test_public_host_is_reached_through_the_proxy(archive, public_site, site, monkeypatch):
+    monkeypatch.setattr(web, "getproxies", lambda: {"http": site.root})
+    monkeypatch.setattr(web, "proxy_bypass", lambda host: False)
+    address = f"{public_site.root}/feed"
+    site.serve(address, rss(item(1)))
+    assert titles(subscribe(archive, address)) == ["Part 1"]
+    assert not public_site.requests

@@ -1,0 +1,64 @@
+"""Media files that come without a feed."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from msgspec.structs import replace
+
+from ..core.archive import Archive
+from ..core.errors import PodfactsError
+from ..core.records.feed import Episode, Show
+from .catalogue import CATALOGUE_LOCK, Listing, load_shows, new_show, save_show
+from .keys import mint_episode_id
+from .local import folder_items, media_item
+
+logger = logging.getLogger(__name__)
+
+
+def store_media(archive: Archive, path: Path, kind: Literal["folder", "files"], *, is_poll: bool) -> Listing:
+    """A folder is a show, and a loose file is an episode of its folder's show. A file is known by its path."""
+    folder = path if kind == "folder" else path.parent
+    items = folder_items(path, _loose(load_shows(archive)), archive.home) if kind == "folder" else [media_item(path)]
+    if not items and not is_poll:
+        raise PodfactsError(f"{path} holds no audio files.")
+    with archive.lock(CATALOGUE_LOCK):
+        shows = load_shows(archive)
+        stored = _loose(shows)
+        known = _show_of_folder(shows, folder)
+        show = known or replace(new_show(shows, folder.name or str(folder), str(folder)), kind=kind)
+        episodes, listed = {episode.episode_id: episode for episode in show.episodes}, []
+        for item in items:
+            previous = stored.get(item.media)
+            if previous and previous.show_id != show.show_id:
+                logger.info("%s is already an episode of the show %s.", item.media, previous.show_id)
+                continue
+            episode_id = (
+                previous.episode_id
+                if previous
+                else mint_episode_id(show.show_id, item.title, None, item.media, episodes)
+            )
+            old = previous.back_catalogue if previous else not is_poll
+            episodes[episode_id] = replace(item, episode_id=episode_id, show_id=show.show_id, back_catalogue=old)
+            listed.append(episode_id)
+        show = replace(show, episodes=tuple(sorted(episodes.values(), key=lambda e: Path(e.media), reverse=True)))
+        if kind == "folder" and show.source == str(path):
+            show = replace(show, kind=kind, listed=tuple(listed))
+        if show != known:
+            save_show(archive, show)
+    return Listing(show, tuple(listed))
+
+
+def _loose(shows: Sequence[Show]) -> dict[str, Episode]:
+    return {episode.media: episode for show in shows if show.kind in ("folder", "files") for episode in show.episodes}
+
+
+def _show_of_folder(shows: Sequence[Show], folder: Path) -> Show | None:
+    """The folder's own show, or that of the nearest subscribed folder above it."""
+    holders = [
+        show
+        for show in shows
+        if show.source == str(folder) or (show.kind == "folder" and folder.is_relative_to(show.source))
+    ]
+    return max(holders, key=lambda show: len(show.source), default=None)
