@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from ..core.files import digest
@@ -14,6 +15,7 @@ from ..core.records.facts import EntityKind
 T = TypeVar("T", bound=str)
 
 _DOMINANCE = 3  # How many times commoner a spelling or a kind must be for the rarer one to count as a mistake.
+_REMEMBERED_NAMES = 1 << 17
 _SHORTEST_MISHEARD_NAME = 7
 _SHORTEST_MISHEARD_SURNAME = 5
 _LEGAL_FORM = re.compile(r"^the |,? (?:inc|corp|corporation|ltd|llc|plc|gmbh|ag|e\.? ?v)\.?$")
@@ -138,19 +140,16 @@ def _meanings(mentions: Sequence[EpisodeMention], cast: Sequence[str]) -> dict[E
         if mention.kind != "person" and len(initials := re.findall(r"\b[A-ZÄÖÜ]", mention.name)) > 2:
             long_forms["".join(initials), mention.kind == "place"].add(mention.name)
 
-    def in_cast(name: str) -> list[str]:
-        exact = members.get(name_key(name))
-        return [exact] if exact else [member for member in members.values() if _is_misheard(name, member)]
-
+    in_cast = {mention.name: _cast_members(mention, members) for mention in mentions if _is_full(mention.name)}
     others = {
         _sound(mention.name): mention.name
         for mention in mentions
-        if mention.kind == "person" and _is_full(mention.name) and not in_cast(mention.name)
+        if mention.kind == "person" and in_cast.get(mention.name) == []
     }
     meanings = {}
     for mention in mentions:
         name, kind = mention.name, mention.kind
-        if _is_full(name) and (matches := in_cast(name)):
+        if matches := in_cast.get(name, []):
             kind = "person"
         elif kind != "person":
             matches = list(long_forms.get((name, kind == "place"), ()))
@@ -161,6 +160,13 @@ def _meanings(mentions: Sequence[EpisodeMention], cast: Sequence[str]) -> dict[E
         name = matches[0] if len(matches) == 1 else name
         meanings[mention] = _Meaning(name, kind, mention.episode_id, len(matches) == 1 and name in members.values())
     return meanings
+
+
+def _cast_members(mention: EpisodeMention, members: Mapping[str, str]) -> list[str]:
+    """Those whom a full name may mean. One that was not even taken for a person has to be spelt right."""
+    if exact := members.get(name_key(mention.name)):
+        return [exact]
+    return [member for member in members.values() if mention.kind == "person" and _is_misheard(mention.name, member)]
 
 
 def _identity(meaning: _Meaning, roster: _Roster) -> _Identity:
@@ -205,6 +211,7 @@ def _commonest(counts: Iterable[tuple[T, int]]) -> T:
     return max(totals, key=lambda value: (totals[value], len(value), value))
 
 
+@lru_cache(maxsize=_REMEMBERED_NAMES)
 def _is_full(name: str) -> bool:
     return " " in name_key(name)
 
@@ -228,12 +235,14 @@ def _is_misheard(name: str, known: str) -> bool:
     )
 
 
+@lru_cache(maxsize=_REMEMBERED_NAMES)
 def _key(name: str) -> str:
     """Without case, accents, spaces, punctuation and legal form, but C, C++ and C# stay three names."""
     letters = unicodedata.normalize("NFKD", _LEGAL_FORM.sub("", name.casefold()))
     return re.sub(r"[\u0300-\u036f\s.,'’/_-]", "", letters) or name
 
 
+@lru_cache(maxsize=_REMEMBERED_NAMES)
 def _sound(name: str) -> str:
     """The same for spellings that are spoken alike, such as Bennett and Bennet."""
     sound = name_key(name).replace(" ", "")
@@ -242,6 +251,7 @@ def _sound(name: str) -> str:
     return sound or name
 
 
+@lru_cache(maxsize=_REMEMBERED_NAMES)
 def _rough_sound(key: str) -> str:
     """Also blind to the vowels after the first syllable, which are what speech recognition gets wrong."""
     if not key.isalpha():

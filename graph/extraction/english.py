@@ -25,11 +25,11 @@ ENGLISH = Grammar(
     parts_of_speech={tag: pos for pos, tags in _TAGS.items() for tag in tags.split()},
     openers=phrases(r"""
         (?:and|but|so(?! (?:many|much|far|that|long))|yeah|yep|oh|um|uh|okay|ok|anyway|i mean(?! that)|you know)(?: ,)?
-        (?:well|yes|no|now|right|like|look|see|sure|actually|also|again|plus|honestly|obviously|of course|exactly) ,
-        (?:basically|essentially|definitely|absolutely|totally|in fact|by the way|for example|for instance) ,
+        (?:well|yes|no|now|right|look|see|sure|actually|also|again|plus|honestly|obviously|of course|exactly) ,
+        (?:definitely|absolutely|totally|in fact|by the way|for example|for instance) ,
         then(?: ,)?(?= (?:i|we) )|however ,|alright ,|because(?! of)
     """),
-    fillers=phrases(r", (?:you know|i mean|like|um|uh) ,|u[mh](?: ,)?"),
+    fillers=phrases(r", (?:you know|i mean|um|uh) ,|u[mh](?: ,)?"),
     joiners=words("and so"),
     chatter=phrases(r"""
         welcome|thanks?|hello|hi|hey|goodbye|bye|sorry|please|congrat\w+|my name|cheers|wow|gosh|blah
@@ -39,6 +39,7 @@ ENGLISH = Grammar(
         i (?:\w+ly )?(?:wonder|agree|forgot|forget|mean|said|(?:do|ca) n't (?:\w+ )?(?:know|remember|recall))
         (?:like|as) (?:i|you|we) (?:said|say)|not sure|let 's|let me|questions?|you guys|earlier|right$|you know
         joined by|joining (?:us|me)|my picks?|of the week|(?:go|head)(?: over)? to \S+\.\w{2,}\S*
+        i (?:\w+ly |just |do )?(?:want to|wanna|'m gonna|'m going to)|co-?hosts?
         or (?:whatever|something)|and (?:stuff|whatnot|so on)|et cetera|etc
     """),
     sponsor_cues=phrases(r"""
@@ -64,7 +65,7 @@ ENGLISH = Grammar(
     """),
     conditions=phrases("if|unless|whether|when|whenever|until|assuming|provided|as long as|in case|only because"),
     scopes=phrases(r"""
-        maybe|perhaps|probably|possibl[ey]
+        maybe|perhaps|probably|possibl[ey]|for example|for instance|how|why
         think|thinks|thought|believe[sd]?|guess|feel|feels|felt|hope[sd]?|hoping|hopefully|wish\w*|doubt\w*|assume[sd]?
         say|says|said|saying|tells?|told|claim\w*|argue[sd]?|according|heard|hear|read|wrote|writes|den(?:y|ies|ied)
         apparently|allegedly|supposedly|reported\w*|rumou?r\w*|myth|lie|false|wrong|true|seem\w*|idea|dream\w*|joke\w*
@@ -81,7 +82,7 @@ ENGLISH = Grammar(
             "opinion",
             phrases(rf"""
                 {_I}(?:think|believe|feel like|guess|love|like|hate|prefer|find|hope|wish|doubt|suspect|say|argue)
-                my (?:opinion|view|favou?rite)|^(?:to|for) me|i 'm an? (?:\w+ )?fan
+                my (?:\w+ )?(?:opinion|view|favou?rite)|^(?:to|for) me|i 'm an? (?:\w+ )?fan
             """),
         ),
         ("personal experience", phrases("i|we")),
@@ -112,7 +113,7 @@ ENGLISH = Grammar(
         "works_at": (
             r"<S> ~(?:works?|worked|working|interned|used to work) (?:as an? (?:\w+ ){1,3})?(?:at|for) <O>",
             r"<S> ~(?:is|was) (?:an?|the) (?:[\w-]+ ){0,3}(?:\w+(?:er|or|ist|ant|ect|ate)|lead|intern|c\wo) at <O>",
-            r"<S> ~joined <O>",
+            r"<S> ~(?:is|was) an? (?:[\w-]+ ){0,3}(?:scientist|engineer|developer|researcher|analyst) with <O>",
         ),
         "leads": (r"<S> ~(?:leads|led|heads|headed|(?:is|was) (?:the )?(?:ceo|president|head|director) of) <O>",),
         "founded": (
@@ -127,7 +128,10 @@ ENGLISH = Grammar(
         ),
         "released": (r"<S> ~(?:released|launched|published|announced) <O>",),
         "acquired": (r"<S> ~(?:acquired|bought) <O>", r"<O> ~(?:acquired|bought) (?:in \d+ )?by <S>"),
-        "uses": (r"<S> ~(?:uses?|used|using|runs on|(?:written|built) (?:in|on|with)) <O>",),
+        "uses": (
+            r"<S> ~(?:uses?|used|(?:started )?using|adopted|(?:switched|migrated) to) <O>",
+            r"<S> ~(?:runs on|(?:written|built) (?:in|on|with)) <O>",
+        ),
         "studied_at": (r"<S> ~(?:studied (?:\w+ ){0,2}at|graduated from) <O>",),
         "lives_in": (r"<S> ~(?:lives? in|lived in|living in|moved to|grew up in|born in|(?:is|comes) from) <O>",),
         "located_in": (r"<S> ~(?:based|located|headquartered) in <O>",),

@@ -7,6 +7,7 @@ from .grammar import Referent
 from .tokens import NOUNS, VERBS, Pos, Tokens, at, main_verb, phrases, plain, words
 
 _SUBJECT_PRONOUNS = words("i we they he she")
+_SLANG_MODALS = words("gonna wanna gotta")
 _PRONOUNS: dict[str, Referent] = {
     **dict.fromkeys(words("he she him his her hers"), "person"),
     **dict.fromkeys(words("it its"), "thing"),
@@ -29,7 +30,8 @@ _VAGUE_IT = phrases(r"""
 _ASIDE = phrases(r"^i (?:\w+ly )?(?:think|guess|feel like|would say)")
 _NO_STATEMENT_STARTS = words("because how why where like not just especially even whereas")
 _NO_STATEMENT_ENDS = words("to of like so just very really i we not n't")
-_VERBS_OF_ANY_WE = words("need know think see want get go say call look live all")
+_VERBS_OF_ANY_WE = words("need know think see want get go say call look")
+_HABITS = words("use run build work sell own offer support host employ maintain")
 
 
 def retagged(tokens: Tokens) -> Tokens:
@@ -37,8 +39,10 @@ def retagged(tokens: Tokens) -> Tokens:
     verbless = not any(token.pos is Pos.FINITE_VERB for token in tokens)
     mended = list(tokens)
     for index, token in enumerate(tokens):
-        if token.lower in {"gonna", "wanna", "gotta"}:
+        if token.lower in _SLANG_MODALS:
             mended[index] = replace(token, pos=Pos.VERB if token.lower == "gonna" else Pos.FINITE_VERB, tag="")
+        elif at(tokens, index - 1).lower in _SLANG_MODALS and token.pos in VERBS:
+            mended[index] = replace(token, pos=Pos.VERB)
         elif token.tag in {"VVN", "VVI"} and token.lower not in {"called", "named"}:
             position = index - 1
             while at(tokens, position).pos is Pos.ADVERB:
@@ -91,7 +95,9 @@ def referent(tokens: Tokens, index: int) -> Referent | None:
             points = after.pos not in {Pos.NUMBER, Pos.ADJECTIVE, *NOUNS} and after.lower not in {"of", "hundred"}
         case "you" | "your":
             past = any(other.tag in {"VVD", "VBD", "VDD", "VHD"} for other in tokens)
-            points = past or not _GENERIC_YOU.search(plain(tokens))
+            text = plain(tokens)
+            has_setting = "you should" in text or any(other.mention for other in tokens)
+            points = past or not has_setting or not _GENERIC_YOU.search(text)
         case "we" | "our":
             points = not _tells_own_deed(tokens)
         case _:
@@ -128,7 +134,7 @@ def _tells_own_deed(tokens: Tokens) -> bool:
         verb = at(tokens, verb_after(tokens, verb_after(tokens, subjects[0])))
     return (
         len(subjects) == 1
-        and verb.tag.startswith("VV")
+        and (verb.tag in {"VVD", "VVN"} or verb.lemma in _HABITS)
         and verb.lemma not in _VERBS_OF_ANY_WE
         and any(token.mention for token in tokens)
     )

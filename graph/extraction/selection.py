@@ -128,7 +128,7 @@ def _starts_known_name(tokens: Tokens, index: int) -> bool:
 
 
 def _is_unexplained(tokens: Tokens, index: int, grammar: Grammar) -> bool:
-    """ "The tower" leaves a reader asking which, and "the tower of London" or "the oldest tower" does not."""
+    """A reader asks which one is meant by "the tower", but not by "the tower of London"."""
     if tokens[index].lower not in grammar.definite_articles or tokens[index].pos is not Pos.DETERMINER:
         return False
     end = index + 1

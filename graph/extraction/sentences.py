@@ -9,6 +9,7 @@ from importlib.resources import files
 from itertools import accumulate, pairwise
 from typing import Any
 
+from ...core.records.base import Span
 from ...core.records.speech import Transcript
 from .grammar import Grammar
 from .tokens import NOUNS, Pos, Token, Tokens, at, main_verb, plain
@@ -26,7 +27,9 @@ _STOP = re.compile(r"[.!?…。！？؟।][\"'”“’»«)]*$")
 _ABBREVIATION = re.compile(
     r"(?:[^\W\dI]|(?:\w\.)+[^\W\d]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|vs|bzw|ca|Nr|Mio|Mrd|evtl|ggf|sog)\."
 )
-_FRESH_START = re.compile(r" (?:The|My|I|We|It|They|So|And|But|Der|Die|Das|Ich|Wir|Und|Aber)\b")
+_FRESH_START = re.compile(
+    r" (?:The|This|That|There|My|I|You|We|He|She|It|They|If|So|And|But|Der|Die|Das|Ich|Wir|Und|Aber)\b"
+)
 _ORDINAL_LANGUAGES = {"de", "da", "no", "fi", "cs", "pl", "hu"}  # They write "5. Oktober".
 _SENTENCE_PAUSE_S = 0.5
 _TAGGED_AT_ONCE = 120
@@ -71,6 +74,8 @@ def split_sentences(transcript: Transcript, first_word: int, end_word: int, gram
 def free_clauses(sentence: Sentence, grammar: Grammar) -> Iterator[tuple[int, int]]:
     """Token ranges of the main clauses that nothing before them governs. "But" never divides two clauses."""
     tokens = sentence.tokens
+    if tokens[-1].text == "?" and len(tokens) < _SCOPE_TOKENS:
+        return
     starts = [0]
     for index in range(3, len(tokens) - 3):
         if _starts_clause(tokens, index, grammar):
@@ -119,9 +124,8 @@ def _starts_clause(tokens: Tokens, index: int, grammar: Grammar) -> bool:
         return False
     paused = token.pause_s >= _SENTENCE_PAUSE_S
     if token.lower in grammar.joiners:
-        return (before.text in {",", ";"} or paused or tokens[index + 1].pos is Pos.PRONOUN) and _has_subject(
-            tokens, index + 1
-        )
+        set_apart = before.text in {",", ";"} or paused or tokens[index + 1].pos is Pos.PRONOUN
+        return set_apart and _has_subject(tokens, index + 1)
     spliced = before.text == ";" or (before.text == "," and token.pos is Pos.PRONOUN)
     if not (spliced or (paused and before.pos in {Pos.NUMBER, Pos.ADVERB, Pos.ADJECTIVE, *NOUNS})):
         return False
@@ -139,22 +143,22 @@ def _has_subject(tokens: Tokens, start: int) -> bool:
 
 def _follows_stop(transcript: Transcript, word: int) -> bool:
     before, text = transcript.words[word - 1].text.strip(), transcript.words[word].text
-    if not _STOP.search(before) or (_ABBREVIATION.fullmatch(before) and not _FRESH_START.match(text)):
+    if not _STOP.search(before) or (before[-1].isascii() and not text[:1].isspace()):
         return False
-    if before[-1].isascii() and not text[:1].isspace():
-        return False
-    if (
-        transcript.language in _ORDINAL_LANGUAGES
-        and re.search(r"(?<!\d)\d{1,2}\.$", before)
-        and not _FRESH_START.match(text)
-    ):
-        return False
+    ordinal = transcript.language in _ORDINAL_LANGUAGES and re.search(r"(?<!\d)\d{1,2}\.$", before)
+    if ordinal or _ABBREVIATION.fullmatch(before):
+        return bool(_FRESH_START.match(text))
     return not (before.endswith(("..", "…")) and text.strip()[:1].islower())
 
 
 def _follows_gap(transcript: Transcript, word: int) -> bool:
     before, after = transcript.words[word - 1], transcript.words[word]
-    return any(before.start_s < (gap.start_s + gap.end_s) / 2 < after.start_s for gap in transcript.gaps)
+    following = bisect_right(transcript.gaps, before.start_s, key=_middle_s)
+    return following < len(transcript.gaps) and _middle_s(transcript.gaps[following]) < after.start_s
+
+
+def _middle_s(gap: Span) -> float:
+    return (gap.start_s + gap.end_s) / 2
 
 
 def _is_mid_sentence(transcript: Transcript, word: int) -> bool:

@@ -63,6 +63,7 @@ def test_chatter_questions_fragments_and_loose_references_are_no_facts(statement
         "Critics say a lot. Rust slows down software teams.",
         "Let's say a startup has no money. Microsoft buys GitHub for one dollar.",
         "Microsoft bought Mozilla in 2018. Just kidding.",
+        "That takes a template, for example, I build a web service in Rust.",
         "We are brought to you by a friend. Postgres is the fastest database for startups.",
     ],
 )
