@@ -13,11 +13,12 @@ _MOST_LINKED_PIECES = 3_000  # Linkage is quadratic, so a long episode starts fr
 _SHORTEST_VOICE_S = 3.0
 _SHORTEST_TURN_S = 1.2
 # Set on the low side, because two people in one voice get a wrong name and a split voice does not.
-_APART = 0.45
+_APART = 0.48
 _HALF_TRUST_S = 5.0
 _CONVERSATION_CHANGES = 8
 _SUCCESSION_POWER = 0.17
 _TAIL_POWER = 0.1
+_USUAL_TURN_S = 3.0
 
 
 def find_voices(pieces: Stretches, count: SpeakerCount) -> Ints:
@@ -25,13 +26,14 @@ def find_voices(pieces: Stretches, count: SpeakerCount) -> Ints:
     at_least, at_most = count.at_least or 1, count.at_most or np.inf
     voices = _too_many_voices(pieces, at_least)
     while (voice_count := voices.max() + 1) > at_least:
-        speaking_s = _seconds_in_turns(pieces, voices)
+        turns, turns_s = _turns(pieces, voices)
+        speaking_s = np.bincount(turns, turns_s * (turns_s >= _SHORTEST_TURN_S))
         if speaking_s.min() < _SHORTEST_VOICE_S:  # Laughs and "mhm"s resemble each other more than their speakers.
             scores = pieces.scores(voices)
             scores[:, speaking_s.argmin()] = -np.inf
             voices = renumbered(np.where(voices == speaking_s.argmin(), pieces.best_path(scores), voices))
         else:
-            apart = _separations(pieces, voices)
+            apart = _separations(pieces, voices) * _likeness_to_dialogue(turns, turns_s)
             if apart.min() > _APART and voice_count <= at_most:
                 break
             kept, merged = np.unravel_index(apart.argmin(), apart.shape)
@@ -61,15 +63,10 @@ def _too_many_voices(pieces: Stretches, at_least: int) -> Ints:
     return reassigned(pieces, voices, at_least)
 
 
-def _turn_starts(voices: Ints) -> Ints:
-    return np.flatnonzero(np.diff(voices, prepend=-1))
-
-
-def _seconds_in_turns(pieces: Stretches, voices: Ints) -> np.ndarray:
-    """(voice,) leaving out interjections."""
-    starts = _turn_starts(voices)
-    turns_s = np.add.reduceat(pieces.frames, starts) / FRAMES_PER_S
-    return np.bincount(voices[starts], turns_s * (turns_s >= _SHORTEST_TURN_S))
+def _turns(pieces: Stretches, voices: Ints) -> tuple[Ints, np.ndarray]:
+    """(turn,) the voice and the seconds of each."""
+    starts = np.flatnonzero(np.diff(voices, prepend=-1))
+    return voices[starts], np.add.reduceat(pieces.frames, starts) / FRAMES_PER_S
 
 
 def _separations(pieces: Stretches, voices: Ints) -> np.ndarray:
@@ -88,16 +85,24 @@ def _separations(pieces: Stretches, voices: Ints) -> np.ndarray:
     apart = (((means[:, None] - means) ** 2).sum(axis=2) / scatter - chance) / (1 + _HALF_TRUST_S * chance)
     # The more someone speaks, the further out their most unusual moments lie.
     apart *= (2 * np.minimum.outer(seconds, seconds) / np.add.outer(seconds, seconds)) ** _TAIL_POWER
-    # People take turns. Where one voice only follows another, someone may have moved or changed microphone.
-    apart *= np.minimum(_changes(voices) / _CONVERSATION_CHANGES, 1) ** _SUCCESSION_POWER
     np.fill_diagonal(apart, np.inf)
     return apart
 
 
-def _changes(voices: Ints) -> np.ndarray:
+def _likeness_to_dialogue(turns: Ints, turns_s: np.ndarray) -> np.ndarray:
+    """(voice, voice) up to 1. Two voices that do not behave like two people have to sound further apart."""
+    # Where one voice only follows another, someone may have moved or changed microphone.
+    taking_turns = np.minimum(_changes(turns) / _CONVERSATION_CHANGES, 1) ** _SUCCESSION_POWER
+    # A voice that comes only in snatches may be someone's emphasis.
+    holding_forth = np.minimum(np.bincount(turns, turns_s**2) / np.bincount(turns, turns_s) / _USUAL_TURN_S, 1)
+    likeness = taking_turns * np.minimum.outer(holding_forth, holding_forth)
+    np.fill_diagonal(likeness, 1)
+    return likeness
+
+
+def _changes(turns: Ints) -> np.ndarray:
     """(voice, voice) how often the speaker would change if only those two were heard."""
-    turns = voices[_turn_starts(voices)]
-    spoken = np.eye(voices.max() + 1, dtype=np.intp)[turns].cumsum(axis=0)  # (turn, voice) turns so far
+    spoken = np.eye(turns.max() + 1, dtype=np.intp)[turns].cumsum(axis=0)  # (turn, voice) turns so far
     # (voice, other voice) how many turns of the voice have one of the other before its next
     followed = np.stack(
         [

@@ -9,8 +9,8 @@ from ...core.records.speech import Diarization, SpeakerCount, Voiceprint
 from ..recording import Recording
 from .channels import follow_channels
 from .counting import find_voices, reassigned
-from .labels import NOBODY, to_diarization
-from .music import frames_of, spoken_spans
+from .labels import NOBODY, frame_mask, to_diarization
+from .music import spoken_spans
 from .stretches import cut_cells
 
 
@@ -19,11 +19,12 @@ class GmmDiarizer:
 
     def diarize(self, recording: Recording, count: SpeakerCount) -> Diarization:
         labels = np.full((len(recording.mfcc), 1), NOBODY, np.int16)
-        if spans := [np.arange(*frames_of(span).indices(len(labels))) for span in spoken_spans(recording)]:
-            cells = cut_cells(recording.mfcc, spans)
+        spoken = frame_mask(spoken_spans(recording), len(labels))
+        if spoken.any():
+            cells = cut_cells(recording.mfcc, spoken)
             voices = find_voices(cells.joined(), count)[cells.pieces]
             voices = reassigned(cells, voices, count.at_least or 1)
-            labels[np.concatenate(spans), 0] = np.repeat(voices, cells.frames.astype(int))
+            labels[spoken, 0] = np.repeat(voices, cells.frames.astype(int))
         return to_diarization(follow_channels(labels, recording.channel_power, count), count)
 
     def voiceprints(self, recording: Recording, spans: Sequence[Span]) -> tuple[Voiceprint, ...]:

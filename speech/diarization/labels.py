@@ -1,8 +1,11 @@
 """Who speaks in each 10 ms frame, and the stored record that is made from it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
+from ...core.records.base import Span
 from ...core.records.speech import Diarization, SpeakerCount, Speech
 from ..features import FRAMES_PER_S
 
@@ -11,6 +14,17 @@ Ints = NDArray[np.intp]
 Labels = NDArray[np.int16]
 
 NOBODY = -1
+
+
+def frames_of(span: Span) -> slice:
+    return slice(max(round(span.start_s * FRAMES_PER_S), 0), round(span.end_s * FRAMES_PER_S))
+
+
+def frame_mask(spans: Sequence[Span], frame_count: int) -> NDArray[np.bool_]:
+    mask = np.zeros(frame_count, bool)
+    for span in spans:
+        mask[frames_of(span)] = True
+    return mask
 
 
 def runs(mask: NDArray[np.bool_]) -> Ints:

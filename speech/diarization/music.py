@@ -1,12 +1,9 @@
 """Telling speech from the singing and jingles that a speech detector lets through."""
 
-import numpy as np
-
 from ...core.records.base import Span
 from ..activity import STEP_S
-from ..features import FRAMES_PER_S
 from ..recording import Recording
-from .labels import NOBODY, Labels, runs
+from .labels import NOBODY, Labels, frame_mask, frames_of, runs
 
 _SURE_PROBABILITY = 0.7
 _STEADY_LOUDNESS = 9.0  # Standard deviation of the first MFCC, about 5.6 dB. Syllables swing further.
@@ -19,18 +16,12 @@ def spoken_spans(recording: Recording) -> list[Span]:
 
 def without_music(labels: Labels, recording: Recording) -> Labels:
     """pyannote hears voices in music. Drop its steady stretches in which the speech detector finds no speech."""
-    spoken = np.zeros(len(labels), bool)
-    for span in spoken_spans(recording):
-        spoken[frames_of(span)] = True
+    spoken = frame_mask(spoken_spans(recording), len(labels))
     result = labels.copy()
     for first, end in runs(labels[:, 0] != NOBODY):
         if not spoken[first:end].any() and recording.mfcc[first:end, 0].std() < _STEADY_LOUDNESS:
             result[first:end] = NOBODY
     return result
-
-
-def frames_of(span: Span) -> slice:
-    return slice(round(span.start_s * FRAMES_PER_S), round(span.end_s * FRAMES_PER_S))
 
 
 def _is_music(recording: Recording, span: Span) -> bool:

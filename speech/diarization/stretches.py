@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..recording import Floats
-from .labels import Ints
+from .labels import Ints, runs
 from .voice_space import load_voice_space
 
 PIECE_FRAMES = 150  # Long enough to tell a voice by, and short enough to hold only one.
@@ -66,16 +66,17 @@ def even_lengths(length: int, about: int) -> Ints:
     return np.diff(np.arange(parts + 1) * length // parts)
 
 
-def cut_cells(mfcc: Floats, spans: list[Ints]) -> Stretches:
-    """The shortest stretches, from the frame numbers of each span of unbroken speech."""
-    piece_lengths = [length for span in spans for length in even_lengths(len(span), PIECE_FRAMES).tolist()]
+def cut_cells(mfcc: Floats, spoken: np.ndarray) -> Stretches:
+    """The shortest stretches, over the frames where `spoken` holds."""
+    span_lengths = np.diff(runs(spoken)).ravel().tolist()
+    piece_lengths = [length for span in span_lengths for length in even_lengths(span, PIECE_FRAMES).tolist()]
     cells_by_piece = [even_lengths(length, _CELL_FRAMES) for length in piece_lengths]
     lengths = np.concatenate(cells_by_piece)
     cuts = np.concatenate([[0], lengths.cumsum()])
-    span_starts = np.cumsum([0, *map(len, spans)])
+    span_starts = np.cumsum([0, *span_lengths])
     return Stretches(
         frames=lengths.astype(np.float32),
-        sums=load_voice_space().place(mfcc[np.concatenate(spans)], cuts),
+        sums=load_voice_space().place(mfcc[spoken], cuts),
         after_pause=np.isin(cuts[:-1], span_starts),
         pieces=np.repeat(np.arange(len(piece_lengths)), [len(cells) for cells in cells_by_piece]),
     )

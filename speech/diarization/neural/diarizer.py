@@ -57,7 +57,7 @@ class NeuralDiarizer:
         labels = vote(pipeline, windows, cluster(pipeline, windows, embeddings, count))
         labels = without_music(labels, recording)
         if pipeline.segmentation_step > _USUAL_STEP:
-            labels = sharpen(labels, recording.mfcc)
+            labels = sharpen(labels, recording)
         labels = follow_channels(labels, recording.channel_power, count)
         voiceprints = pick_voiceprints(windows, embeddings, labels)
         return replace(to_diarization(labels, count), voiceprints=voiceprints, embedding_model=self.embedding_model)

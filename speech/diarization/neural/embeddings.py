@@ -1,6 +1,7 @@
 """A speaker embedding for each slot of each window, equal to pyannote's but without its repeated work."""
 
 import math
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -42,7 +43,8 @@ def embed_slots(pipeline: Any, windows: Windows, embed: EmbedWindow, workers: in
     """Call `embed` for the slots that hold speech. Clustering ignores the others, as long as they are finite."""
     window_count, steps, slots = windows.activity.shape
     embeddings = np.ones((window_count, slots, pipeline._embedding.dimension), np.float32)
-    fewest_steps = math.ceil(steps * pipeline._embedding.min_num_samples / windows.length)
+    with warnings.catch_warnings(action="ignore"):  # pyannote finds the minimum by trying, and torch warns of that.
+        fewest_steps = math.ceil(steps * pipeline._embedding.min_num_samples / windows.length)
     speaking = windows.activity.max(axis=1) > 0
 
     def fill(window: int) -> None:

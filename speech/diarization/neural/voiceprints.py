@@ -10,8 +10,7 @@ from ....core.records.base import Span
 from ....core.records.speech import Voiceprint
 from ...features import FRAMES_PER_S, SAMPLE_RATE
 from ...recording import Floats, Recording
-from ..labels import NOBODY, Labels, voice_names
-from ..music import frames_of
+from ..labels import NOBODY, Labels, frame_mask, voice_names
 from ..stretches import even_lengths
 from .segmentation import Windows
 
@@ -59,9 +58,7 @@ def pick_voiceprints(windows: Windows, embeddings: Floats, labels: Labels) -> tu
 def enrol_voiceprints(pipeline: Any, recording: Recording, spans: Sequence[Span]) -> tuple[Voiceprint, ...]:
     """From equal parts of the speech in `spans`, with the pauses between them left out."""
     hop = SAMPLE_RATE // FRAMES_PER_S
-    spoken = np.zeros(len(recording.samples) // hop, bool)
-    for span in spans:
-        spoken[frames_of(span)] = True
+    spoken = frame_mask(spans, len(recording.samples) // hop)
     frames = np.flatnonzero(spoken)
     if len(frames) < _SHORTEST_S * FRAMES_PER_S:
         return ()
