@@ -27,15 +27,14 @@ _POINTERS = phrases(r"""
     so ein\w*|so ?et?was|sowas|(?:erst|zweit|letzt)ere\w*
 """)
 _IRREGULAR = {"bin": "ist", "habe": "hat", "hab": "hat", "werde": "wird", "werd": "wird", "tue": "tut", "tu": "tut"}
-_STRONG_STEMS = dict(
-    pair.split(":")
-    for pair in """
-        geb:gibt nehm:nimmt seh:sieht les:liest sprech:spricht brech:bricht helf:hilft treff:trifft werf:wirft
-        empfehl:empfiehlt stehl:stiehlt vergess:vergisst mess:misst tret:tritt werb:wirbt sterb:stirbt fahr:fährt
-        trag:trägt schlag:schlägt schlaf:schläft fall:fällt halt:hält lass:lässt lauf:läuft fang:fängt lad:lädt
-        wachs:wächst wasch:wäscht stoß:stößt grab:gräbt
-    """.split()  # noqa: SIM905
-)
+_STRONG_STEMS = {
+    "geb": "gibt", "nehm": "nimmt", "seh": "sieht", "les": "liest", "sprech": "spricht", "brech": "bricht",
+    "helf": "hilft", "treff": "trifft", "werf": "wirft", "empfehl": "empfiehlt", "stehl": "stiehlt", "ess": "isst",
+    "vergess": "vergisst", "mess": "misst", "tret": "tritt", "werb": "wirbt", "sterb": "stirbt", "fahr": "fährt",
+    "trag": "trägt", "schlag": "schlägt", "schlaf": "schläft", "fall": "fällt", "halt": "hält", "lass": "lässt",
+    "lauf": "läuft", "fang": "fängt", "lad": "lädt", "wachs": "wächst", "wasch": "wäscht", "stoß": "stößt",
+    "grab": "gräbt", "rat": "rät",
+}  # fmt: skip
 _PREFIX = "(?:ab|an|auf|aus|be|bei|durch|ein|ent|er|fest|her|hin|hoch|mit|nach|teil|über|um|unter|ver|vor|weg|zu)?"
 _STRONG = re.compile(rf"({_PREFIX})({'|'.join(_STRONG_STEMS)})")
 
@@ -122,8 +121,6 @@ def _conjugated(verb: Token) -> str:
         return verb.text
     if strong := _STRONG.fullmatch(stem):
         return strong[1] + _STRONG_STEMS[strong[2]]
-    if stem in {"ess", "rat", "berat", "verrat"}:
-        return "isst" if stem == "ess" else f"{stem[:-3]}rät"
     return f"{stem}et" if re.search(r"[dt]$|(?:[^aeiouäöülrhmn]|ch)[mn]$", stem) else f"{stem}t"
 
 

@@ -33,11 +33,10 @@ PROMPT: tuple[Message, ...] = (
 
 def loose_references(tokens: Tokens, grammar: Grammar) -> list[tuple[int, Referent]]:
     """The position and kind of each word that nothing earlier in `tokens` explains."""
-    pointers = ((index, grammar.referent(tokens, index)) for index in range(len(tokens)))
     return [
         (index, referent)
-        for index, referent in pointers
-        if referent and not _is_explained(tokens, index, referent, grammar)
+        for index in range(len(tokens))
+        if (referent := grammar.referent(tokens, index)) and not _is_explained(tokens, index, referent, grammar)
     ]
 
 

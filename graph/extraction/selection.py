@@ -113,9 +113,11 @@ def is_quotable(sentence: Sentence) -> bool:
 
 def kind_of(tokens: Tokens, grammar: Grammar) -> FactKind:
     text = plain(tokens)
+    for kind, cues in grammar.kind_cues:
+        if cues.search(text):
+            return kind
     personal = any(token.lower in grammar.first_person and not token.mention for token in tokens)
-    cued: Iterator[FactKind] = (kind for kind, cues in grammar.kind_cues if cues.search(text))
-    return next(cued, "personal experience" if personal else "claim")
+    return "personal experience" if personal else "claim"
 
 
 def _starts_known_name(tokens: Tokens, index: int) -> bool:
