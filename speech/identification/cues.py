@@ -10,14 +10,19 @@ from ...core.names import TITLES, name_key, same_person
 from ...core.records.base import Record
 from ...core.records.feed import Cast
 
-# "This is X" and "hier ist X" present someone else as often as oneself.
 _INTRODUCTION = re.compile(
-    r"\b(?:i'm|i am|my name is|my name's|ich bin|ich hei(?:ß|ss)e|mein name ist),?\s+"
-    r"(?:(?:your|the) (?:co-?)?host,?\s+|(?:eure?r?|ihre?) (?:gastgeber|moderator)(?:in)?,?\s+|(?:der|die)\s+)?",
+    r"\b(?:i'm|i am|my name is|my name's|ich bin|ich hei(?:ß|ss)e|mein name ist|this is|hier ist),?\s+"
+    r"(?:(?:your|the) (?:co-?)?host(?: today)?,?\s+|(?:eure?r?|ihre?) (?:gastgeber|moderator)(?:in)?,?\s+"
+    r"|(?:der|die)\s+)?",
     re.IGNORECASE,
 )
-# German marks no dative on a name: "Ich bin Jörg dankbar."
-_ENDS_ICH_BIN = re.compile(r"\s*(?:$|[,.!?;:–-]|(?:und|aus|von|vom|eure?r?|ihre?)\b)")
+_MUST_GO_ON = {
+    # German marks no dative on a name: "Ich bin Jörg dankbar."
+    "ich bin": re.compile(r"\s*(?:$|[,.!?;:–-]|(?:und|aus|von|vom|eure?r?|ihre?)\b)"),
+    # These present someone else as often as oneself.
+    "this is": re.compile(r",? (?:one of )?your (?:co-?)?host|(?:\.|,? and) I(?:'m| am) (?:an?|the|your|here with)\b"),
+    "hier ist": re.compile(r",? (?:euer|eure|ihre?) (?:gastgeber|moderator)", re.IGNORECASE),
+}
 _THANKS = re.compile(
     r"\b(?:thanks|thank you|danke(?: ?schön)?|(?:vielen|herzlichen) dank)"
     r"(?: (?:so much|very much|a lot|dir|ihnen))?,?\s+",
@@ -30,10 +35,10 @@ _HANDOVER = re.compile(
 )
 # Reported, imagined or denied, earlier in the same sentence.
 _NOT_MEANT = re.compile(
-    r"\b(?:said|says?(?! (?:that )?i\b)|saying|told|tells|goes|went|(?:was|is|'s|were) like|wrote|writes|replied"
+    r"\b(?:said|says|say(?! (?:that )?i\b)|saying|told|tells|goes|went|(?:was|is|'s|were) like|wrote|writes|replied"
     r"|answered|cried|shouted|asked|thinks?|thought|if|as though|imagine|pretend\w*|suppose"
     r"|sagte?n?|gesagt|meinte?|schrieb|schreibt|rief|antwortete|denkt|denken|dachte|stell\w* \w+ vor)\b"
-    r"|\b(?:he|she|they) says?\b|[\"“„«»]",
+    r"|\bthey say\b|[\"“„«»]",
     re.IGNORECASE,
 )
 _REPORTED_AFTER = re.compile(
@@ -69,11 +74,14 @@ def find_cues(dialogue: Sequence[tuple[str, str]], cast: Cast) -> dict[str, Cues
     addressed: dict[str, Counter[str]] = {voice: Counter() for voice, _ in turns}
     for index, (voice, text) in enumerate(turns if everyone else []):
         for name, start, end in _names_after(_INTRODUCTION, text, speaking, everyone):
-            if not text[start:end].lower().startswith("ich bin") or _ENDS_ICH_BIN.match(text, end):
+            phrase = text[start:end].lower()
+            if all(rest.match(text, end) for opening, rest in _MUST_GO_ON.items() if phrase.startswith(opening)):
                 introduced[voice].add(name)
-        for name, offset in _addresses(text, speaking):
+        addresses = set(_addresses(text, speaking))
+        for name, offset in sorted(addresses):
             addressed[voice][name] -= 1
-            if offset and 0 <= index + offset < len(turns):
+            is_only_one = all(other == name for other, meant in addresses if meant == offset)
+            if offset and is_only_one and 0 <= index + offset < len(turns):
                 addressed[turns[index + offset][0]][name] += 1
     return {voice: Cues(tuple(sorted(introduced[voice])), dict(addressed[voice])) for voice in introduced}
 

@@ -19,6 +19,7 @@ CAST = cast_of(
         ("I am your host, Joyce Martin.", "Joyce Martin"),
         ("Hello, my name is Dr. Joyce Martin and I teach.", "Joyce Martin"),
         ("I'm Nicole Dolan.", "Nikolle Doolin"),
+        ("This is Joyce Martin, one of your co-hosts.", "Joyce Martin"),
         ("I'm Nicole.", "Nikolle Doolin"),
         ("I'm Deb Bacon Zeigler.", "Deb Bacon-Ziegler"),
         ("I'm Joyce Martin and I'm here with Sam Ito.", "Joyce Martin"),
@@ -49,6 +50,8 @@ def test_an_introduction_is_matched_to_the_cast(text, name):
         "I'm not Joyce Martin.",
         "I'm Joyce Carter.",
         "I'm Peter Martin.",
+        "This is Joyce Martin. I'm glad that she came.",
+        "Und hier ist Jörg Müller.",
         "I'm Sam.",
         "I'm Henry.",
         "I'm Brad Bush.",
@@ -74,6 +77,11 @@ def test_an_address_points_at_the_neighbouring_speaker(text, addressed):
     cues = find_cues([("before", "So it is."), ("host", text), ("after", "Well.")], CAST)
     expected = {addressed: {"Joyce Martin": 1}, "host": {"Joyce Martin": -1}} if addressed else {}
     assert {voice: found.addressed for voice, found in cues.items() if found.addressed} == expected
+
+
+def test_thanking_two_people_points_at_neither():
+    cues = find_cues([("before", "So it is."), ("guest", "Thanks Jörg, thanks Joyce.")], CAST)
+    assert cues["before"].addressed == {}
 
 
 @given(st.sampled_from(["I'm ", "ich bin ", "Thanks, ", "hi Dr."]), st.text())
