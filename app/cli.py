@@ -6,7 +6,7 @@ import sys
 import typer
 
 from ..core.errors import PodfactsError, describe
-from .commands import demo, doctor, evaluate, export, ingest, query, remove, status, ui, voices
+from .commands import demo, doctor, evaluate, export, ingest, mcp, query, remove, serve, status, ui, voices
 from .terminal import complain, show_progress
 
 app = typer.Typer(
@@ -20,6 +20,8 @@ for command in (
     ingest.ingest,
     ingest.add,
     ui.ui,
+    serve.serve,
+    mcp.mcp,
     status.status,
     doctor.doctor,
     query.sql,

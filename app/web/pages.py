@@ -1,0 +1,150 @@
+"""What each page shows. A page is a function from a request to the values of the template of the same name."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import TypeVar
+
+from starlette.requests import Request
+
+from ...core.archive import Archive
+from ...core.errors import PodfactsError
+from ...speech.identification.decisions import load_decisions
+from . import answers, entities, episodes, quotes
+from . import review as reviewing
+from .links import VoiceLinks
+from .published import NothingPublishedError, Published, Row
+
+T = TypeVar("T")
+
+_QUOTES, _LISTED, _NEIGHBOURS, _QUEUE = 20, 100, 14, 12
+
+
+@dataclass(frozen=True)
+class Visit:
+    request: Request
+    archive: Archive
+    published: Published
+    links: VoiceLinks
+    pending: Sequence[answers.Answer]
+
+    def text(self, name: str) -> str:
+        return self.request.query_params.get(name, "").strip()
+
+    def day(self, name: str) -> date | None:
+        try:
+            return date.fromisoformat(self.text(name)) if self.text(name) else None
+        except ValueError:
+            raise PodfactsError(f"{self.text(name)} is not a date. Write it as 2026-01-31.") from None
+
+    def paged(self, size: int, fetch: Callable[[int, int], list[T]]) -> Row:
+        """`fetch` takes a limit and an offset."""
+        number = self.text("page") or "1"
+        if not (number.isdecimal() and len(number) < 7 and int(number)):
+            raise PodfactsError(f"There is no page {number}.")
+        found = fetch(size + 1, (int(number) - 1) * size)
+        return {"found": found[:size], "page": int(number), "more": len(found) > size}
+
+
+def search(visit: Visit) -> Row:
+    published, text = visit.published, visit.text("q")
+    (totals,) = published.rows("""
+        SELECT count(*) AS listed, count(*) FILTER (status IN ('done', 'partial')) AS episodes,
+               coalesce(sum(duration_s) FILTER (status IN ('done', 'partial')), 0) AS duration_s,
+               (SELECT count(*) FROM facts) AS facts, (SELECT count(*) FROM voices WHERE speaker IS NULL) AS unnamed
+        FROM episodes""")
+    if not totals["listed"]:
+        raise NothingPublishedError("The archive has no episodes.")
+    filters = quotes.Filters(
+        visit.text("speaker"), visit.text("show"), since=visit.day("since"), until=visit.day("until")
+    )
+    return visit.paged(_QUOTES, lambda *page: quotes.search(published, text, filters, *page)) | {
+        "searching": any(visit.text(name) for name in ("q", "speaker", "show", "since", "until")),
+        "totals": totals,
+        "people": entities.people(published),
+        "shows": published.rows("FROM shows ORDER BY title"),
+    }
+
+
+def episode_list(visit: Visit) -> Row:
+    return visit.paged(_LISTED, lambda *page: episodes.newest(visit.published, *page))
+
+
+def episode(visit: Visit) -> Row:
+    published, key = visit.published, visit.request.path_params["key"]
+    shown, turns = episodes.episode(published, key), episodes.turns(published, key)
+    lanes = episodes.lanes(published, key, turns)
+    for answer in visit.pending:
+        if isinstance(answer, answers.Reassign | answers.VoiceAnswer) and answer.episode_id == key:
+            for turn in turns:
+                if _concerns(answer, turn):
+                    turn["pending"] = ("not " if isinstance(answer, answers.Reject) else "") + answer.name
+    gaps = published.rows("SELECT start_s, end_s FROM gaps WHERE episode_id = $id", id=key)
+    return {
+        "episode": shown,
+        "passages": sorted([*turns, *gaps], key=lambda passage: passage["start_s"]),
+        "lanes": lanes,
+        "duration_s": max(shown["duration_s"] or 1, turns[-1]["end_s"] if turns else 0),
+        "facts": quotes.search(published, "", quotes.Filters(episode_id=key), 100_000),
+        "findings": published.rows("FROM findings WHERE episode_id = $id ORDER BY severity", id=key),
+        "labels": answers.labels(published, key),
+        "people": entities.people(published),
+        "candidates": reviewing.candidates(published, [key]),
+        **_last_decision(visit),
+    }
+
+
+def entity_list(visit: Visit) -> Row:
+    published, name = visit.published, visit.text("name")[:200]
+    return {"people": entities.people(published, name), "topics": entities.topics(published, name, _LISTED)}
+
+
+def entity(visit: Visit) -> Row:
+    published, key = visit.published, visit.request.path_params["key"]
+    shown = entities.entity(published, key)
+    filters = quotes.Filters(episode_id=visit.text("episode"), about=key, tied_to=visit.text("with"))
+    return visit.paged(_QUOTES, lambda *page: quotes.search(published, "", filters, *page)) | {
+        "entity": shown,
+        "appearances": entities.appearances(published, key),
+        "neighbours": entities.neighbours(published, key, _NEIGHBOURS),
+        "other": filters.tied_to and entities.entity(published, filters.tied_to),
+        "episode": filters.episode_id and episodes.episode(published, filters.episode_id),
+        "people": entities.people(published) if shown["speaks"] else [],
+    }
+
+
+def review(visit: Visit) -> Row:
+    published = visit.published
+    answered = {(each.episode_id, each.voice) for each in visit.pending if isinstance(each, answers.VoiceAnswer)}
+    questions = reviewing.questions(published, visit.links.current(patience_s=0.1), answered)
+    wanted = visit.text("episode"), visit.text("voice")
+    place = next((place for place, question in enumerate(questions) if wanted in question.keys), 0)
+    first = place // _QUEUE * _QUEUE
+    shown = {"questions": questions, "place": place, "queue": questions[first : first + _QUEUE]}
+    if questions:
+        question = questions[place]
+        suggested = question.lead["suggested_speaker"]
+        shown |= {
+            "question": question,
+            "clips": reviewing.own_clips(published, question),
+            "known_clips": reviewing.known_clips(published, suggested) if suggested else [],
+            "candidates": reviewing.candidates(published, question.episode_ids),
+            "labels": answers.labels(published, question.lead["episode_id"]),
+        }
+    return shown | {"people": entities.people(published), **_last_decision(visit)}
+
+
+def _concerns(answer: answers.Reassign | answers.VoiceAnswer, turn: Row) -> bool:
+    if isinstance(answer, answers.Reassign):
+        return answer.start_s <= (turn["start_s"] + turn["end_s"]) / 2 < answer.end_s
+    return answer.voice == turn["voice"]
+
+
+def _last_decision(visit: Visit) -> Row:
+    decisions = load_decisions(visit.archive)
+    if not decisions.standing:
+        return {}
+    summary = decisions.standing[-1].summary
+    for row in visit.published.rows("SELECT episode_id, title FROM episodes WHERE contains($s, episode_id)", s=summary):
+        summary = summary.replace(row["episode_id"], f"“{row['title']}”")
+    return {"last_decision": summary, "decisions": decisions.fingerprint}

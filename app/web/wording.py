@@ -1,0 +1,45 @@
+"""Times, dates and the database's terms, as a reader would say them."""
+
+import re
+from datetime import date
+
+METHODS = {
+    "correction": "named by you",
+    "enrolment": "matches an enrolled voice",
+    "introduction": "introduced in the episode",
+    "voice": "recognised by voice",
+    "feed": "named from the feed alone",
+}
+VERDICTS = {
+    "verified": "The names agree with the feed, and each rests on other evidence too.",
+    "resolved_by_refinement": "The names agree with the feed, now that refinement has settled a near tie.",
+    "from_feed": "The names agree with the feed, but one rests on this episode's description alone.",
+    "unchecked": "The feed names nobody, or no voice has a name.",
+    "disputed": "A voice was taken for someone whom the feed does not list. That name is only a suggestion.",
+}
+
+
+def clock(seconds: float) -> str:
+    minutes, second = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
+
+
+def duration(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{minutes} min" if minutes < 60 else f"{minutes // 60:,} h {minutes % 60} min"
+
+
+def day(when: date | None) -> str:
+    return f"{when.day} {when:%B %Y}" if when else "undated"
+
+
+def voice_name(voice: str) -> str:
+    """The number is the one in the label, so that the page and the command line agree."""
+    return voice.replace("SPEAKER_", "Voice ").replace("EDIT_", "Part ")
+
+
+def web_link(link: str | None) -> str | None:
+    """A feed may give any text as an episode's link."""
+    return link if link and re.fullmatch(r"https?://[^\s/@]+(/\S*)?", link, re.IGNORECASE) else None
