@@ -11,7 +11,7 @@ from .timeline import build_timeline, mask_of, steps
 
 
 def erase_forgotten(archive: Archive, episode_id: str) -> None:
-    """Each result keeps its fingerprint, so nothing is diarized again. If it is all the same, call this again."""
+    """Each result keeps its fingerprint, so nothing is diarized again. A new diarization needs erasing anew."""
     folder = archive.episode_folder(episode_id)
     anchored = anchored_decisions(archive, episode_id)
     spans = [span for decision, anchor in anchored if isinstance(decision, Forgotten) for span in anchor.spans]

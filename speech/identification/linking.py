@@ -17,7 +17,7 @@ from .speakers import Speaker
 # The share of strangers who get any name by sound alone.
 STRANGER_RATES = {"strict": 1e-4, "normal": 1e-3, "low": 1e-2}
 RESEMBLANCE = -math.log(0.05)  # Evidence that proves nothing, but does not speak against a name.
-HEARD_APART = 3.0
+HEARD_APART = 3.0  # The further evidence needed for each episode in which the diarizer heard two people.
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +111,6 @@ def _best(group: Group, gallery: Gallery, leaders: Sequence[Group], needed: NDAr
     if group.profile is None:
         return None
     matches = gallery.match(group.profile)
-    # Each episode in which the diarizer heard them as two people counts against a match, but diarizers also split.
     passed = [
         place
         for place in np.flatnonzero((matches.evidence >= needed) & matches.agreed).tolist()

@@ -137,6 +137,10 @@ class Gallery:
         scores = self._gmms[: self._size] @ self._scaled_gmm(profile) / self._strangers.spread
         return scores - (self._kinship[: self._size] + profile.kinship) / 2
 
+    def cosines(self, profile: Profile, model: str) -> Floats:
+        """(place,) between voiceprints of one embedding model."""
+        return self._voiceprints[model][0][: self._size] @ profile.voiceprints[model].direction
+
     def match(self, profile: Profile) -> Matches:
         by_gmm, by_voiceprint = self.by_gmm(profile), self._by_voiceprint(profile)
         spread = np.sqrt(1 + _VOICEPRINT_WEIGHT**2 + 2 * _VOICEPRINT_WEIGHT * _CORRELATION)
@@ -148,9 +152,9 @@ class Gallery:
         """NaN where two have no embedding model in common."""
         scores = np.full(self._size, np.nan)
         for model in sorted(profile.voiceprints.keys() & self._voiceprints.keys()):
-            own, (directions, centres) = profile.voiceprints[model], self._voiceprints[model]
-            above = directions[: self._size] @ own.direction - (centres[: self._size] + own.centre) / 2
-            room = np.sqrt(((1 - centres[: self._size]) * (1 - own.centre)).clip(1e-6))
+            centre, centres = profile.voiceprints[model].centre, self._voiceprints[model][1][: self._size]
+            above = self.cosines(profile, model) - (centres + centre) / 2
+            room = np.sqrt(((1 - centres) * (1 - centre)).clip(1e-6))
             scores = np.fmax(scores, above / room / _BY_BOTH.spread)
         return scores
 
