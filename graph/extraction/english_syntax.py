@@ -26,6 +26,7 @@ _EMPTY_IT = re.compile(
 _VAGUE_IT = phrases(r"""
     it (?:\w+ly |just )?(?:seems?|seemed|turn\w+ out|depends|takes|took|feels|felt|means)
     it (?:'s|is|was) (?:\w+ly |just )?(?:like|because|that)
+    it (?:'s|is|was|would be|can be) (?:(?!an? |the )\w+ ){1,3}(?:to|that|when|if|how|for \w+ to)
 """)
 _ASIDE = phrases(r"^i (?:\w+ly )?(?:think|guess|feel like|would say)")
 _NO_STATEMENT_STARTS = words("because how why where like not just especially even whereas")

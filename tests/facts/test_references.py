@@ -25,6 +25,7 @@ def test_a_sentence_is_dropped_on_any_other_answer(statements, answer):
         ("Thanks to Grace Hopper and Ada Lovelace. She founded Mozilla.", "Grace Hopper"),
         ("Thanks to Grace Hopper's sister. She founded Mozilla.", "Grace Hopper"),
         ("Google bought a startup. It has an office in Lisbon.", "Google"),
+        ("Rust is hard. It's even possible to hire ten engineers in Lisbon.", "Rust"),
         ("Rust is hard. It took ten engineers two years in Lisbon.", "Rust"),
     ],
 )
