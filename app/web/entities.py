@@ -16,7 +16,7 @@ _NEIGHBOURS = f"""
     related AS (
         SELECT if(subject_id = $id, object_id, subject_id) AS entity_id, count(*) AS stated, min(fact_id) AS fact_id,
                {{'predicate': predicate, 'outward': subject_id IS NOT DISTINCT FROM $id}} AS relation
-        FROM relations WHERE $id IN (subject_id, object_id) GROUP BY ALL
+        FROM relations WHERE $id IN (subject_id, object_id) GROUP BY entity_id, relation
         QUALIFY row_number() OVER (PARTITION BY entity_id ORDER BY stated DESC, relation) = 1)
     SELECT entity_id, name, kind, facts, relation, coalesce(related.fact_id, shared.fact_id) AS fact_id
     FROM shared JOIN entities USING (entity_id) LEFT JOIN related USING (entity_id)

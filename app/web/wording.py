@@ -25,10 +25,9 @@ def clock(seconds: float) -> str:
 
 
 def duration(seconds: float) -> str:
-    minutes = round(seconds / 60)
-    if seconds < 90:
-        return f"{seconds:.0f} s"
-    return f"{minutes} min" if minutes < 60 else f"{minutes // 60:,} h {minutes % 60} min"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    text = f"{seconds:.0f} s" if seconds < 90 else f"{hours:,} h {minutes} min" if hours else f"{minutes} min"
+    return text.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def day(when: date | None) -> str:
