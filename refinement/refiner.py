@@ -12,15 +12,11 @@ from ..core.files import digest
 from ..core.language_model import LanguageModel
 from ..core.records.speech import Transcript
 from ..core.records.turns import Decision, Identification, Refinement, Turn
-from .calibration import LEAST_TEXT_WEIGHT, LIKELIHOOD_WEIGHT, LOG_PRIOR_PER_CHANGE, SETTLED_FROM, combine, softmax
+from .calibration import CALIBRATION, SETTLED_FROM, combine, softmax
 from .window import PREAMBLE, WORDS_AFTER, WORDS_BEFORE, WORDS_OF_TARGET, Window, window_around
 
 _CODE_VERSION = 1
-REFINEMENT_VERSION = digest(
-    _CODE_VERSION,
-    (PREAMBLE, WORDS_BEFORE, WORDS_OF_TARGET, WORDS_AFTER),
-    (LIKELIHOOD_WEIGHT, LOG_PRIOR_PER_CHANGE, LEAST_TEXT_WEIGHT, SETTLED_FROM),
-)
+REFINEMENT_VERSION = digest(_CODE_VERSION, PREAMBLE, WORDS_BEFORE, WORDS_OF_TARGET, WORDS_AFTER, CALIBRATION)
 
 BACKCHANNEL_WORDS = 3
 _PLAUSIBLE_SHARE = 0.5  # Of the best candidate's probability: below it a neighbour is not even suggested.
@@ -44,7 +40,8 @@ def refine(
         acoustics = turn.candidates or {turn.voice: 0.0}
         if load and len(acoustics) > 1 and window.is_informative:
             likelihoods = log_likelihoods(window, acoustics, load, cache_folder)
-            probabilities = combine(acoustics, likelihoods, {voice: window.changes(voice) for voice in acoustics})
+            changes = {voice: window.changes(voice) for voice in acoustics}
+            probabilities = combine(acoustics, likelihoods, changes, transcript.language)
             voice = _likeliest(turn, probabilities, phantoms)
             settled = probabilities[voice] >= SETTLED_FROM and voice not in phantoms
         else:

@@ -168,7 +168,7 @@ def _length_findings(episode_id: str, audio_s: float, feed_s: float | None) -> I
         yield Finding(
             "warning",
             f"The audio lasts {audio_s / 60:.1f} min, but the feed says {feed_s / 60:.1f} min. If it is cut short or "
-            f"the wrong file, run `podfacts remove {episode_id}` and ingest its feed again.",
+            f"the wrong file, run `podfacts remove {episode_id} --keep-listed` and ingest its feed again.",
         )
 
 

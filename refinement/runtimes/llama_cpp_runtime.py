@@ -50,7 +50,8 @@ class LlamaCppRuntime:
         self._vocabulary: Any = llama_cpp.llama_model_get_vocab(self._model)
         self._size = llama_cpp.llama_vocab_n_tokens(self._vocabulary)
         adds_start = llama_cpp.llama_vocab_get_add_bos(self._vocabulary)
-        self.start_tokens = [llama_cpp.llama_vocab_bos(self._vocabulary)] if adds_start else []
+        start: Any = llama_cpp.llama_vocab_bos(self._vocabulary)
+        self.start_tokens: list[int] = [start] if adds_start else []
         special = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_UNKNOWN
         self.special_spellings = [
             self._spelling(token)
@@ -105,7 +106,7 @@ class LlamaCppRuntime:
             bos_token=self._spelling(llama_cpp.llama_vocab_bos(self._vocabulary)),
         )
 
-    def _spelling(self, token: int) -> str:
+    def _spelling(self, token: Any) -> str:
         return llama_cpp.llama_vocab_get_text(self._vocabulary, token).decode() if token >= 0 else ""
 
 

@@ -37,8 +37,8 @@ def test_accuracy_is_reported_by_kind_and_language_beside_a_rule(tmp_path):
         "by_kind": {"alone": 0.0, "inside": 1.0},
         "by_language": {"de": 1.0, "en": 0.5},
         "rule_accuracy": 0.3333,
-        "settled_share": 1.0,
-        "settled_accuracy": 0.6667,
+        "settled_share": 0.6667,
+        "settled_accuracy": 0.5,
     }
 
 

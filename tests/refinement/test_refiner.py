@@ -83,6 +83,13 @@ def test_no_text_settles_a_turn_against_acoustics_of_four_to_one(tmp_path, bysta
     assert refine(*interrupted("two", acoustics), lambda: Reader(-1000), tmp_path).turns[2].near_tie
 
 
+@pytest.mark.parametrize(("acoustics", "settled"), [(EVEN, False), ({"one": 0.7, "two": 0.3}, True)])
+def test_outside_english_text_settles_only_what_the_acoustics_lean_to(tmp_path, acoustics, settled):
+    transcript, identification = interrupted("two", acoustics)
+    [decision] = refine(replace(transcript, language="de"), identification, lambda: Reader(-1000), tmp_path).decisions
+    assert (decision.voice, decision.settled) == ("one", settled)
+
+
 def test_the_acoustic_guess_and_candidate_order_never_reach_the_llm(tmp_path):
     def asked(guess, probabilities):
         reader = Reader(-1)
