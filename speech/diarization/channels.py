@@ -28,7 +28,8 @@ def follow_channels(labels: Labels, channel_power: Floats | None, count: Speaker
     sides = (balance_db > 0).astype(np.intp)
     frames = np.zeros((labels.max() + 1, 2))  # (voice, side)
     np.add.at(frames, (labels[sided, 0], sides[sided]), 1)
-    if sided.sum() < _ONE_SIDED_SHARE * alone.sum() or frames.sum(axis=0).min() < _SHORTEST_SIDE_FRAMES:
+    frames[frames.sum(axis=1) < np.bincount(labels[alone, 0], minlength=len(frames)) / 2] = 0  # A centred advert.
+    if frames.sum() < _ONE_SIDED_SHARE * alone.sum() or frames.sum(axis=0).min() < _SHORTEST_SIDE_FRAMES:
         return labels
 
     spare_voices = count.at_most - len(np.unique(labels[labels != NOBODY])) if count.at_most else len(frames)
@@ -43,13 +44,13 @@ def _voices_by_side(frames: np.ndarray, spare_voices: int) -> np.ndarray:
     owners = np.repeat(np.arange(len(frames))[:, None], 2, axis=1)
     resident = frames * (homes[:, None] == np.arange(2))
     main_voices = {side: resident[:, side].argmax() for side in (0, 1) if resident[:, side].any()}
-    for voice in np.argsort(-frames.min(axis=1), kind="stable"):
+    for voice in sorted(np.flatnonzero(frames.any(axis=1)), key=lambda voice: -frames[voice].min()):
         away = 1 - homes[voice]
         second_person = frames[voice, away] >= max(_SECOND_PERSON_SHARE * frames[voice].sum(), _SHORTEST_SIDE_FRAMES)
         if spare_voices > 0 and (second_person or away not in main_voices):
             owners[voice, away] = owners.max() + 1
             main_voices.setdefault(away, owners[voice, away])
             spare_voices -= 1
-        elif frames[voice].any():
+        else:
             owners[voice, away] = main_voices.get(away, voice)
     return owners

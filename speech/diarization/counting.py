@@ -14,6 +14,8 @@ _SHORTEST_VOICE_S = 3.0
 _SHORTEST_TURN_S = 1.2
 # Set on the low side, because two people in one voice get a wrong name and a split voice does not.
 _APART = 0.48
+_FULL_EPISODE_S = 180  # Less speech holds fewer of a person's moods and moves, so less distance makes two people.
+_SHORT_EPISODE_POWER = 0.25
 _HALF_TRUST_S = 5.0
 _CONVERSATION_CHANGES = 8
 _SUCCESSION_POWER = 0.17
@@ -24,6 +26,7 @@ _USUAL_TURN_S = 3.0
 def find_voices(pieces: Stretches, count: SpeakerCount) -> Ints:
     """(piece,) the number of each piece's voice."""
     at_least, at_most = count.at_least or 1, count.at_most or np.inf
+    enough = _APART * min(pieces.frames.sum() / FRAMES_PER_S / _FULL_EPISODE_S, 1) ** _SHORT_EPISODE_POWER
     voices = _too_many_voices(pieces, at_least)
     while (voice_count := voices.max() + 1) > at_least:
         turns, turns_s = _turns(pieces, voices)
@@ -34,7 +37,7 @@ def find_voices(pieces: Stretches, count: SpeakerCount) -> Ints:
             voices = renumbered(np.where(voices == speaking_s.argmin(), pieces.best_path(scores), voices))
         else:
             apart = _separations(pieces, voices) * _likeness_to_dialogue(turns, turns_s)
-            if apart.min() > _APART and voice_count <= at_most:
+            if apart.min() > enough and voice_count <= at_most:
                 break
             kept, merged = np.unravel_index(apart.argmin(), apart.shape)
             voices = renumbered(np.where(voices == merged, kept, voices))

@@ -20,6 +20,7 @@ VOICE_SPACE_FILE = Path(__file__).with_name("voice_space.npz")
 
 _CENTRING_FRAMES = 3 * FRAMES_PER_S
 _SOFTENING = 2.0  # Neighbouring kinds of sound share a frame, which steadies short stretches.
+_BLOCK_FRAMES = 30_000
 _BLOCK_STRETCHES = 2_000
 
 
@@ -27,7 +28,8 @@ def locally_centred(mfcc: Floats) -> Floats:
     """Without their running mean, MFCCs say more about the sound and less about who makes it."""
     from scipy.ndimage import uniform_filter1d
 
-    return mfcc - uniform_filter1d(mfcc, _CENTRING_FRAMES, axis=0)
+    running_mean = uniform_filter1d(mfcc, _CENTRING_FRAMES, axis=0)
+    return np.subtract(mfcc, running_mean, out=running_mean, dtype=np.float32)
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,11 @@ class Sounds:
         """(frame, sound) how much of each frame belongs to each kind of sound."""
         from scipy.special import softmax
 
-        frames = locally_centred(mfcc)
         constants = np.log(self.weights) - 0.5 * (self.means**2 / self.variances + np.log(self.variances)).sum(axis=1)
-        scores = frames @ (self.means / self.variances).T - frames**2 @ (0.5 / self.variances).T + constants
-        return softmax(scores / _SOFTENING, axis=1)
+        linear, square = (self.means / self.variances).T, (0.5 / self.variances).T
+        blocks = np.array_split(locally_centred(mfcc), len(mfcc) // _BLOCK_FRAMES + 1)
+        scores = (frames @ linear - frames**2 @ square + constants for frames in blocks)
+        return np.concatenate([softmax(block / _SOFTENING, axis=1) for block in scores])
 
 
 def sum_by_sound(mfcc: Floats, shares: Floats, cuts: Ints) -> tuple[Floats, Floats]:

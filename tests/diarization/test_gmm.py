@@ -1,3 +1,4 @@
+import wave
 from itertools import pairwise, product
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy.signal import lfilter
 
 from podfacts.core.records.base import Span
 from podfacts.core.records.speech import SpeakerCount
+from podfacts.speech.decoding import decode
 from podfacts.speech.diarization.diarizers import load_diarizer
 from podfacts.speech.diarization.stretches import best_path
 from podfacts.speech.features import SAMPLE_RATE
@@ -50,6 +52,18 @@ def test_a_count_or_bounds_are_kept(episode, count, voices, state):
 def test_a_monologue_stays_one_voice_when_the_speaker_moves_away(speech_of, name):
     near, far = np.array_split(speech_of(name), 2)
     assert diarize(np.concatenate([near, 0.2 * lfilter([0.4], [1, -0.6], far)])).voices == ["SPEAKER_00"]
+
+
+def test_a_stereo_file_is_split_by_side_even_where_both_sound_the_same(speech_of, tmp_path):
+    speech = speech_of("Tom")
+    on_the_left = np.arange(len(speech)) < len(speech) // 2
+    with wave.open(str(tmp_path / "stereo.wav"), "wb") as file:
+        file.setparams((2, 2, SAMPLE_RATE, 0, "NONE", ""))
+        file.writeframes((np.stack([on_the_left, ~on_the_left], 1) * speech[:, None] * 15_000).astype("<i2").tobytes())
+    found = diarize(decode(tmp_path / "stereo.wav"))
+    change_s = min(speech.start_s for speech in found.speech if speech.voice == "SPEAKER_01")
+    assert len(found.voices) == 2
+    assert change_s == pytest.approx(len(speech) / 2 / SAMPLE_RATE, abs=0.6)
 
 
 def test_short_interjections_make_no_new_voice(speech_of):

@@ -34,6 +34,10 @@ def test_one_channel_can_hold_two_people():
     assert by_channel((9, 0, LEFT), (9, 1, RIGHT), (9, 2, RIGHT)) == [0, 1, 2]
 
 
+def test_a_voice_in_the_middle_of_a_sided_episode_keeps_its_speech():
+    assert by_channel((30, 0, LEFT), (30, 1, RIGHT), (5, 2, MIDDLE), (1, 2, RIGHT), (3, 2, (0.8, 1))) == [0, 1, 2, 2, 2]
+
+
 def test_channels_never_exceed_the_given_count():
     assert by_channel((9, 0, LEFT), (5, 0, RIGHT), at_most=1) == [0, 0]
 

@@ -69,11 +69,11 @@ class NeuralDiarizer:
 def _load_pipeline(model: str, folder: Path) -> Any:
     try:
         with warnings.catch_warnings(action="ignore"):
-            pipeline = Pipeline.from_pretrained(folder)
+            pipeline: Any = Pipeline.from_pretrained(folder)
     except Exception as error:  # A configuration can name any class, so anything can be raised.
         reason = str(error).strip().partition("\n")[0]
         raise PodfactsError(f"The diarizer {model} does not load as a pyannote pipeline: {reason}") from error
-    if not isinstance(pipeline, SpeakerDiarization) or not pipeline._segmentation.model.specifications.powerset:
+    if not issubclass(type(pipeline), SpeakerDiarization) or not pipeline._segmentation.model.specifications.powerset:
         raise PodfactsError(f"The diarizer {model} is not a SpeakerDiarization pipeline of pyannote 3 or later.")
     if not pipeline.instantiated:
         raise PodfactsError(f"The diarizer {model} leaves out some of the params in its config.yaml.")
