@@ -12,7 +12,7 @@ from ...recording import Floats
 from ..labels import NOBODY, Ints, Labels
 from .segmentation import Windows
 
-_MOST_CLUSTERED = 8_000  # Linkage is quadratic. This is about an hour and a half at community-1's density.
+_MOST_CLUSTERED = 6_000  # Linkage is quadratic. This is a little over an hour at community-1's density.
 
 
 def cluster(pipeline: Any, windows: Windows, embeddings: Floats, count: SpeakerCount) -> Ints:
