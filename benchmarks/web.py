@@ -55,7 +55,8 @@ ROWS = f"""
     INSERT INTO people SELECT DISTINCT speaker_id, speaker FROM voices WHERE speaker NOT NULL;
     INSERT INTO facts BY NAME
         SELECT left(md5(turn_id), 16) AS fact_id, episode_id, turn_id, speaker, speaker_id, start_s, 'claim' AS kind,
-               start_s + 7.5 AS end_s, split_part(text, '.', 1) || '.' AS quote, quote AS statement
+               start_s + 7.5 AS end_s, split_part(text, '.', 1) || '.' AS quote,
+               if(hash(turn_id, 2) % 3 = 0, concat(speaker, ' thinks ', quote), quote) AS statement
         FROM turns WHERE hash(turn_id, 1) % 2 = 0;
     INSERT INTO mentions BY NAME
         SELECT 'thing-' || zipf((fact_id, n), 15000) AS entity_id, episode_id, turn_id, fact_id, start_s, end_s

@@ -9,7 +9,6 @@ from ...core.errors import PodfactsError
 from ...core.files import digest
 from ...core.records.base import Record
 from ...core.records.speech import Speech
-from ...core.records.turns import Naming
 from ...core.slots import DIARIZATION
 from ...speech.identification import corrections
 from ...speech.identification.decisions import load_decisions
@@ -99,16 +98,17 @@ def _record_about_voice(archive: Archive, episode_id: str, answer: VoiceAnswer) 
     if answer.labels != _digest(list(DIARIZATION.read(archive.episode_folder(episode_id)).speech)):
         raise PodfactsError("This episode's voices have been worked out anew. To publish them: podfacts ingest")
     roster = load_roster(archive)
-    namings: tuple[Naming, ...] = roster.episodes[episode_id].namings if episode_id in roster.episodes else ()
-    shown = next((each for each in namings if (each.voice, each.name) == (answer.voice, answer.name)), None)
+    stored = roster.episodes.get(episode_id)
+    ids = {(each.voice, each.name): each.person_id for each in stored.namings} if stored else {}
+    shown_id = ids.get((answer.voice, answer.name), "")
     if isinstance(answer, Reject):
-        if not shown:
+        if stored and not shown_id:
             raise PodfactsError(_OUTDATED)
         corrections.reject(archive, episode_id, answer.voice)
         return f"Not {answer.name}."
     # A suggestion's id says which of two namesakes is meant.
-    known = isinstance(answer, Confirm) and shown and shown.person_id in (each.person_id for each in roster.people)
-    corrections.name_voice(archive, episode_id, answer.voice, shown.person_id if known and shown else answer.name)
+    known = isinstance(answer, Confirm) and any(person.person_id == shown_id for person in roster.people)
+    corrections.name_voice(archive, episode_id, answer.voice, shown_id if known else answer.name)
     return f"Named {answer.name}."
 
 

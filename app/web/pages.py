@@ -37,13 +37,17 @@ class Visit:
         except ValueError:
             raise PodfactsError(f"{self.text(name)} is not a date. Write it as 2026-01-31.") from None
 
+    def number(self, name: str) -> int:
+        number = self.text(name) or "1"
+        if not (number.isdecimal() and len(number) < 7 and int(number)):
+            raise PodfactsError(f"There is no {name} {number}.")
+        return int(number)
+
     def paged(self, size: int, fetch: Callable[[int, int], list[T]]) -> Row:
         """`fetch` takes a limit and an offset."""
-        number = self.text("page") or "1"
-        if not (number.isdecimal() and len(number) < 7 and int(number)):
-            raise PodfactsError(f"There is no page {number}.")
-        found = fetch(size + 1, (int(number) - 1) * size)
-        return {"found": found[:size], "page": int(number), "more": len(found) > size}
+        page = self.number("page")
+        found = fetch(size + 1, (page - 1) * size)
+        return {"found": found[:size], "page": page, "more": len(found) > size}
 
 
 def search(visit: Visit) -> Row:
@@ -118,9 +122,10 @@ def review(visit: Visit) -> Row:
     answered = {(each.episode_id, each.voice) for each in visit.pending if isinstance(each, answers.VoiceAnswer)}
     questions = reviewing.questions(published, visit.links.current(patience_s=0.1), answered)
     wanted = visit.text("episode"), visit.text("voice")
-    place = next((place for place, question in enumerate(questions) if wanted in question.keys), 0)
-    first = place // _QUEUE * _QUEUE
-    shown = {"questions": questions, "place": place, "queue": questions[first : first + _QUEUE]}
+    # Once a question is answered the next takes its number, so those that were skipped do not come back at once.
+    numbered = (visit.number("question") - 1) % max(len(questions), 1)
+    place = next((place for place, question in enumerate(questions) if wanted in question.keys), numbered)
+    shown = {"questions": questions, "place": place, "queue": range(len(questions))[place - place % _QUEUE :][:_QUEUE]}
     if questions:
         question = questions[place]
         suggested = question.lead["suggested_speaker"]

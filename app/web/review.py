@@ -74,13 +74,14 @@ def candidates(published: Published, episode_ids: Sequence[str]) -> list[str]:
 
 
 def _clips(published: Published, condition: str, preference: str, **parameters: object) -> list[Row]:
-    """From the start of long turns, and from different episodes where there are several."""
+    """From the start of long turns, in different episodes where there are several. Near ties are a last resort."""
     sql = f"""
         WITH chosen AS (
             SELECT episode_id, voice, {preference} AS preference FROM voices
             WHERE {condition} AND preference NOT NULL ORDER BY preference, talk_s DESC, episode_id LIMIT {_CLIPS})
         SELECT episode_id, title AS episode, start_s, least(end_s, start_s + {_CLIP_S}) AS stop_s, text
         FROM turns JOIN chosen USING (episode_id, voice) JOIN episodes USING (episode_id)
+        QUALIFY near_tie = bool_and(near_tie) OVER (PARTITION BY episode_id, voice)
         ORDER BY row_number() OVER (PARTITION BY episode_id, voice ORDER BY near_tie, start_s - end_s, start_s),
                  preference, episode_id
         LIMIT {_CLIPS}"""

@@ -74,8 +74,10 @@ def search(
 def hits(text: str) -> tuple[str, dict[str, str]]:
     """SQL, and its parameters, for the facts that hold every word of `text` and the other turns that do."""
     words = {f"word{index}": pattern(word) for index, word in enumerate(text.split())}
-    in_fact = " AND ".join(f"(regexp_matches(quote, ${name}) OR regexp_matches(statement, ${name}))" for name in words)
-    in_turn = " AND ".join(f"regexp_matches(text, ${name})" for name in words)
+    in_fact, in_turn = (
+        " AND ".join(f"regexp_matches({column}, ${name})" for name in words)
+        for column in ("if(quote = statement, quote, quote || ' ' || statement)", "text")
+    )
     shared = "turn_id, episode_id, speaker, speaker_id, start_s, end_s"
     sql = f"""
         WITH fact_hits AS (SELECT {shared}, quote, kind, fact_id, statement FROM facts WHERE {in_fact})

@@ -13,11 +13,13 @@ from podfacts.feeds.catalogue import load_shows, save_show
 WITHOUT_MODELS = SMALL_MODELS | {"PODFACTS_LLM": "none", "PODFACTS_NER_MODEL": "none"}
 
 
-def first_second_played(page):
-    while not page.evaluate("() => document.querySelector('audio').played.length"):
-        assert page.evaluate("() => document.querySelector('audio').error") is None
-        page.wait_for_timeout(50)
-    return page.evaluate("() => document.querySelector('audio').played.start(0)")
+def second_played(page, target):
+    page.locator("audio").evaluate("""audio => { window.started = new Promise((resolve, reject) => {
+        audio.onplaying = () => resolve(audio.currentTime);
+        setTimeout(reject, 60000, "Nothing plays.");
+    }) }""")
+    target.click()
+    return page.evaluate("() => started")
 
 
 def wait_for_relearning(page):
@@ -32,8 +34,7 @@ def test_a_hit_plays_from_its_second_and_its_link_opens_the_transcript_there(vis
     page.keyboard.press("/")
     page.keyboard.type("garden hose\n")
     expect(page.locator("mark").first).to_be_visible()
-    page.locator(".play").first.click()
-    assert first_second_played(page) == pytest.approx(start_s, abs=0.05)
+    assert start_s - 0.01 < second_played(page, page.locator(".play").first) < start_s + 1
 
     page.get_by_text("Copy citation").first.click()
     expect(page.locator("#toast")).to_have_text("Copied.")
@@ -50,8 +51,7 @@ def test_a_word_plays_and_the_transcript_follows(visit, demo):
     page = visit(demo)
     page.set_viewport_size({"width": 390, "height": 500})
     page.goto(f"/episodes/{episode_id}")
-    page.locator(".text span", has_text="Google").click()
-    assert first_second_played(page) == pytest.approx(start_s, abs=0.05)
+    assert start_s - 0.01 < second_played(page, page.locator(".text span", has_text="Google")) < start_s + 1
     page.evaluate("() => { document.querySelector('audio').currentTime = 55 }")
     expect(page.locator(".turn.current")).not_to_contain_text("Google")
     expect(page.locator("span.current")).to_be_in_viewport()

@@ -118,6 +118,17 @@ def test_questions_are_ordered_by_the_speech_that_one_answer_names(published):
     assert asked(one_person, {suggested}) == [(disputed, 5)]
 
 
+def test_clips_of_a_known_person_hold_no_near_tie(published):
+    assert [(clip["start_s"], clip["stop_s"]) for clip in review.known_clips(published, "Ann Lee")] == [
+        (100, 108),
+        (0, 4),
+    ]
+
+
+def test_after_an_answer_review_goes_on_and_not_back_to_skipped_questions(client):
+    assert "Is this Joanna Lee?" in client.get("/review?episode=late&voice=SPEAKER_00&question=2").text
+
+
 def test_a_new_publication_is_seen_while_an_older_request_still_reads(client, publish, published):
     version = client.get("/status").json()["version"]
     publish("UPDATE episodes SET title = 'Renamed'")

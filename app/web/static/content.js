@@ -5,7 +5,6 @@ import { openTranscript } from "./transcript.js";
 
 const main = () => document.querySelector("main");
 const question = () => document.querySelector("#question")?.dataset;
-const asking = () => `${question()?.address} ${question()?.asks}`;
 let latest = 0;
 let answering = false;
 let deafUntil = 0;
@@ -14,7 +13,7 @@ export async function show(address, unasked = false) {
   const mine = ++latest;
   const page = new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
   if (mine !== latest || (unasked && isInUse())) return;
-  const asked = asking();
+  const asked = question()?.asks;
   const focused = document.activeElement.id;
   const opened = [...document.querySelectorAll("details[open]")].map((each) => each.id);
   const anchor = document.elementFromPoint(innerWidth / 2, innerHeight / 2)?.closest(".turn, .quote");
@@ -27,7 +26,7 @@ export async function show(address, unasked = false) {
     scrollBy(0, same.getBoundingClientRect().top - top);
   }
   document.getElementById(focused)?.focus({ preventScroll: true });
-  if (asking() !== asked) {
+  if (question()?.asks !== asked) {
     audio.pause();
     // A key that was meant for the last question must not answer this one.
     if (unasked) deafUntil = performance.now() + 1500;
