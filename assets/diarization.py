@@ -1,5 +1,4 @@
 from ..core.files import digest
-from ..core.models import recorded_choice
 from ..core.records.speech import Diarization
 from ..core.slots import AUDIO, DIARIZATION
 from ..core.store import Summary
@@ -30,7 +29,7 @@ diarization = Stage(
     version=DIARIZATION_VERSION,
     reads=("audio.content",),
     inputs=lambda work: work.settings.speaker_count,
-    models=lambda work, state: [recorded_choice(work.archive, "diarization", work.settings.diarizer)],
+    roles=lambda state: ("diarization",),
     make=_diarize,
     summarise=_summarise,
 )

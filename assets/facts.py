@@ -1,5 +1,4 @@
-from ..core.episode_state import EpisodeState
-from ..core.models import NONE, recorded_choice
+from ..core.models import NONE
 from ..core.records.facts import Facts
 from ..core.slots import FACTS, REFINEMENT, TRANSCRIPT
 from ..core.store import Summary
@@ -10,13 +9,6 @@ from .stage import Stage
 from .workspace import EpisodeWork
 
 _PREVIEW_FACTS = 3
-
-
-def _models(work: EpisodeWork, state: EpisodeState) -> list[str | None]:
-    return [
-        recorded_choice(work.archive, "llm", work.settings.llm),
-        recorded_choice(work.archive, "names in text", work.settings.ner_model),
-    ]
 
 
 def _extract(work: EpisodeWork) -> Facts:
@@ -46,7 +38,7 @@ facts = Stage(
     version=FACTS_VERSION,
     reads=("transcript", "refinement.passages"),
     after=("verification",),
-    models=_models,
+    roles=lambda state: ("llm", "names in text"),
     make=_extract,
     summarise=_summarise,
 )

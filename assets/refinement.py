@@ -1,5 +1,5 @@
 from ..core.episode_state import EpisodeState
-from ..core.models import NONE, recorded_choice
+from ..core.models import NONE
 from ..core.records.turns import Refinement
 from ..core.slots import IDENTIFICATION, REFINEMENT, TRANSCRIPT
 from ..core.store import Summary
@@ -11,10 +11,6 @@ from .workspace import EpisodeWork
 
 def _has_near_ties(state: EpisodeState) -> bool:
     return bool(state.finished[IDENTIFICATION.name].summary["near_ties"])
-
-
-def _models(work: EpisodeWork, state: EpisodeState) -> list[str | None]:
-    return [recorded_choice(work.archive, "llm", work.settings.llm)] if _has_near_ties(state) else []
 
 
 def _refine(work: EpisodeWork) -> Refinement:
@@ -37,7 +33,7 @@ refinement = Stage(
     "The turns of one episode after a local LLM has weighed each near tie in its masked context.",
     version=REFINEMENT_VERSION,
     reads=("transcript", "identification.turns"),
-    models=_models,
+    roles=lambda state: ("llm",) if _has_near_ties(state) else (),
     make=_refine,
     parts=lambda result: {"passages": result.passages},
     summarise=_summarise,

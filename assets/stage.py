@@ -11,7 +11,7 @@ import dagster as dg
 from ..core.episode_state import EpisodeState, clear_failure, record_failure, source_digest
 from ..core.errors import PodfactsError, describe
 from ..core.files import digest
-from ..core.models import model_version
+from ..core.models import AUTO, NONE, Role, model_version, recorded_choice
 from ..core.store import Slot, Stamp, Summary
 from .workspace import EpisodeWork
 
@@ -37,8 +37,7 @@ class Stage(Generic[R]):
     reads: tuple[str, ...] = ()  # Earlier stages, or `stage.part` where only that part matters.
     after: tuple[str, ...] = ()  # Assets that come first without being part of the fingerprint.
     inputs: Callable[[EpisodeWork], object] = lambda work: None  # Everything else that decides the result.
-    # The models in use, without any network. None stands for one that `auto` has yet to choose.
-    models: Callable[[EpisodeWork, EpisodeState], list[str | None]] = lambda work, state: []
+    roles: Callable[[EpisodeState], tuple[Role, ...]] = lambda state: ()  # Of the models that it uses.
     parts: Callable[[R], Mapping[str, object]] = lambda result: {}
     check: Check[R] | None = None
 
@@ -58,7 +57,8 @@ class Stage(Generic[R]):
         stamp = state.finished.get(self.name)
         if stamp is None:
             return False
-        return stamp.fingerprint == self._fingerprint(stamp.sources, self.inputs(work), self.models(work, state))
+        versions = {role: _wanted_version(work.settings.models[role], stamp, role) for role in self.roles(state)}
+        return stamp.fingerprint == self._fingerprint(stamp.sources, self.inputs(work), versions)
 
     def materialize(self, work: EpisodeWork) -> dict[str, Any]:
         """Bring the result up to date and return its metadata."""
@@ -83,17 +83,29 @@ class Stage(Generic[R]):
         inputs = self.inputs(work)
         started = time.monotonic()
         result = self.make(work)
-        models = self.models(work, state)
+        models = {
+            role: recorded_choice(work.archive, role, work.settings.models[role]) or AUTO for role in self.roles(state)
+        }
+        versions: dict[str, str] = {role: model_version(model) for role, model in models.items()}
         return self.slot.write(
             work.folder,
             result,
-            self._fingerprint(sources, inputs, models),
-            model=", ".join(filter(None, models)) or None,
+            self._fingerprint(sources, inputs, versions),
+            model=", ".join(models.values()) or None,
             seconds=time.monotonic() - started,
             summary=self.summarise(work, result),
             parts={name: digest(part) for name, part in self.parts(result).items()},
             sources=sources,
+            model_versions=versions,
         )
 
-    def _fingerprint(self, sources: Mapping[str, str], inputs: object, models: list[str | None]) -> str:
-        return digest(self.version, sources, inputs, [model and model_version(model) for model in models])
+    def _fingerprint(self, sources: Mapping[str, str], inputs: object, versions: Mapping[Any, str | None]) -> str:
+        return digest(self.version, sources, inputs, list(versions.values()))
+
+
+def _wanted_version(setting: str, stamp: Stamp, role: Role) -> str | None:
+    """`auto` replaces no model's work. A forgotten variable would otherwise redo an archive with a weaker model."""
+    if setting != AUTO:
+        return model_version(setting)
+    used = stamp.model_versions.get(role)
+    return None if used == NONE else used

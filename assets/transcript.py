@@ -1,11 +1,10 @@
 from contextlib import suppress
 
-from ..core.models import recorded_choice
 from ..core.records.speech import Transcript
 from ..core.settings import language_code
 from ..core.slots import TRANSCRIPT
 from ..core.store import Summary
-from ..speech.transcription.checkpoints import ROLE, choose_whisper
+from ..speech.transcription.checkpoints import choose_whisper
 from ..speech.transcription.coverage import total_s
 from ..speech.transcription.transcriber import TRANSCRIPTION_VERSION, transcribe
 from ..speech.transcription.whisper import load_whisper
@@ -39,7 +38,7 @@ transcript = Stage(
     version=TRANSCRIPTION_VERSION,
     reads=("audio.content",),
     inputs=lambda work: work.settings.language,
-    models=lambda work, state: [recorded_choice(work.archive, ROLE, work.settings.asr_model)],
+    roles=lambda state: ("transcription",),
     make=_transcribe,
     summarise=_summarise,
 )

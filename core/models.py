@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock
 from platformdirs import user_cache_path
@@ -17,6 +18,7 @@ log = logging.getLogger(__name__)
 
 AUTO = "auto"
 NONE = "none"
+Role = Literal["transcription", "diarization", "llm", "names in text"]
 _REFUSALS = {401, 403, 404}
 
 
@@ -73,7 +75,7 @@ def converted(model: str, kind: str, build: Callable[[Path], None]) -> Path:
     return folder
 
 
-def recorded_choice(archive: Archive, role: str, setting: str) -> str | None:
+def recorded_choice(archive: Archive, role: Role, setting: str) -> str | None:
     """The model for `role`, or None while `auto` has not chosen. Needs no network."""
     if setting != AUTO:
         return setting
@@ -82,7 +84,7 @@ def recorded_choice(archive: Archive, role: str, setting: str) -> str | None:
 
 def choose(
     archive: Archive,
-    role: str,
+    role: Role,
     setting: str,
     shortlist: Callable[[], Sequence[str]],
     obtain: Callable[[str], object],
@@ -109,5 +111,5 @@ def choose(
         raise PodfactsError(f"No model for {role}: the hub refused {' and '.join(refused)}.")
 
 
-def _choice_file(archive: Archive, role: str) -> Path:
+def _choice_file(archive: Archive, role: Role) -> Path:
     return archive.home / "models" / f"{role}.json"

@@ -13,6 +13,7 @@ import msgspec
 from .archive import Archive
 from .errors import PodfactsError
 from .files import read_text
+from .models import Role
 from .records.base import Record
 from .records.speech import SpeakerCount
 
@@ -30,6 +31,15 @@ class Settings(Record, frozen=True):
     max_speakers: _Count | None = None
     strictness: Literal["strict", "normal", "low"] = "strict"
     schedule: str = "0 * * * *"
+
+    @property
+    def models(self) -> dict[Role, str]:
+        return {
+            "transcription": self.asr_model,
+            "diarization": self.diarizer,
+            "llm": self.llm,
+            "names in text": self.ner_model,
+        }
 
     @property
     def speaker_count(self) -> SpeakerCount:

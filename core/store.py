@@ -24,6 +24,7 @@ class Stamp(Record, frozen=True):
     summary: Summary
     parts: dict[str, str]  # Digests of parts of the result, for stages that read only that part.
     sources: dict[str, str]  # The digests that it was made from, by `stage` or `stage.part`.
+    model_versions: dict[str, str] = {}  # By role.  # noqa: RUF012
 
 
 @dataclass(frozen=True)
@@ -67,10 +68,12 @@ class Slot(Generic[R]):
         summary: Summary | None = None,
         parts: dict[str, str] | None = None,
         sources: dict[str, str] | None = None,
+        model_versions: dict[str, str] | None = None,
     ) -> Stamp:
         codec = msgspec.json if self.encoding == "jsonl" else msgspec.msgpack
         body = codec.encode(result, order="deterministic")
         body_digest = hashlib.sha256(body).hexdigest()[:24]
-        stamp = Stamp(fingerprint, body_digest, model, round(seconds, 2), summary or {}, parts or {}, sources or {})
+        details = (summary or {}, parts or {}, sources or {}, model_versions or {})
+        stamp = Stamp(fingerprint, body_digest, model, round(seconds, 2), *details)
         write_atomically(self.path(folder), msgspec.json.encode(stamp) + b"\n" + body)
         return stamp

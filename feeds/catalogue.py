@@ -8,9 +8,7 @@ from ..core.archive import Archive, read_json, write_json
 from ..core.errors import PodfactsError
 from ..core.records.feed import Show
 from .addresses import feed_identity
-from .keys import mint_show_id, show_id_of
-
-__all__ = ["CATALOGUE_LOCK", "Listing", "load_show", "load_shows", "new_show", "save_show", "show_id_of", "show_path"]
+from .keys import mint_show_id
 
 CATALOGUE_LOCK = "catalogue"
 

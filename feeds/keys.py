@@ -7,8 +7,6 @@ from datetime import datetime
 
 from ..core.files import digest
 
-_SEPARATOR = "_"  # Never inside a slug, so an episode's id tells its show.
-
 
 def mint_show_id(title: str, identity: str, taken: Container[str]) -> str:
     return _unused(_slug(title, 24) or "show", identity, taken)
@@ -18,11 +16,7 @@ def mint_episode_id(
     show_id: str, title: str, published_at: datetime | None, identity: str, taken: Container[str]
 ) -> str:
     date = f"{published_at:%Y-%m-%d}-" if published_at else ""
-    return _unused(f"{show_id}{_SEPARATOR}{date}{_slug(title, 36) or 'episode'}", identity, taken)
-
-
-def show_id_of(episode_id: str) -> str:
-    return episode_id.partition(_SEPARATOR)[0]
+    return _unused(f"{show_id}_{date}{_slug(title, 36) or 'episode'}", identity, taken)
 
 
 def _unused(stem: str, identity: str, taken: Container[str]) -> str:

@@ -36,17 +36,11 @@ def doctor() -> None:
     say(f"Machine: {cores()} cores, {memory_gb():.0f} GB of memory, transcribing on the {device}")
     say(f"Hub token: {'set' if get_token() else 'none, so pyannote is not available and gmm diarizes'}\n")
 
-    roles = {
-        "transcription": settings.asr_model,
-        "diarization": settings.diarizer,
-        "llm": settings.llm,
-        "names in text": settings.ner_model,
-    }
     print_table(
         ["role", "setting", "model"],
         (
             [role, setting, recorded_choice(archive, role, setting) or "chosen on first use"]
-            for role, setting in roles.items()
+            for role, setting in settings.models.items()
         ),
     )
 

@@ -33,7 +33,8 @@ class _Entry:
     @property
     def fingerprint(self) -> str:
         state = self.state
-        return digest(_LAYOUT, self.show.language, self.episode, state.finished, state.failures, state.status)
+        errors = [(failure.stage, failure.message) for failure in state.failures]
+        return digest(_LAYOUT, self.show.language, self.episode, state.finished, errors, state.status)
 
 
 def pending_publication(archive: Archive, shows: Sequence[Show], people: Mapping[str, str]) -> str | None:

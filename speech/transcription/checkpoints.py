@@ -13,7 +13,6 @@ from ...core.models import choose, converted, fetch
 
 log = logging.getLogger(__name__)
 
-ROLE = "transcription"
 _GPU_MODEL = "openai/whisper-large-v3-turbo"
 _CPU_MODEL = "openai/whisper-small"
 _SIZES = {"tiny", "base", "small", "medium", "large-v2", "large-v3", "large-v3-turbo"}
@@ -21,7 +20,11 @@ _COPIED = ("tokenizer.json", "preprocessor_config.json")
 
 
 def choose_whisper(archive: Archive, setting: str) -> str:
-    return choose(archive, ROLE, setting, lambda: [_GPU_MODEL, _CPU_MODEL] if has_cuda() else [_CPU_MODEL], ct2_folder)
+    return choose(archive, "transcription", setting, _shortlist, ct2_folder)
+
+
+def _shortlist() -> list[str]:
+    return [_GPU_MODEL, _CPU_MODEL] if has_cuda() else [_CPU_MODEL]
 
 
 @cache

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from podfacts.core.records.feed import Show
-from podfacts.feeds.keys import mint_episode_id, mint_show_id, show_id_of
+from podfacts.feeds.keys import mint_episode_id, mint_show_id
 from podfacts.feeds.parsing import parse_feed
 from podfacts.feeds.reconciling import with_items
 
@@ -96,5 +96,5 @@ def test_ids_are_safe_for_any_title(show_title, title):
     show_id = mint_show_id(show_title, "source", ())
     episode_id = mint_episode_id(show_id, title, None, "guid", ())
     assert re.fullmatch(r"[a-z0-9][a-z0-9_-]{,78}", episode_id)  # Room for a date.
-    assert show_id_of(episode_id) == show_id
+    assert episode_id.startswith(f"{show_id}_")
     assert mint_episode_id(show_id, title, None, "guid", {episode_id}) != episode_id

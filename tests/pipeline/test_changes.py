@@ -37,6 +37,11 @@ def test_another_llm_reads_no_audio(copy):
     assert {"facts"} <= stages_rewritten(copy, before) <= {"refinement", "verification", "facts"}
 
 
+def test_auto_keeps_what_a_named_model_made(demo):
+    works = Workspace(Archive.open(demo)).episodes()
+    assert [pipeline.outstanding(work, pipeline.stages_until("warehouse")) for work in works] == [[]] * 3
+
+
 def test_a_correction_renames_facts_without_extracting_them_again_and_can_be_undone(copy):
     before, facts = result_times(copy), rows(copy, FACTS)
     podfacts(copy, "voices", "name", "cables", voice_of(copy, "cables", "Alice Morgan"), "Zoë O'Neill")
