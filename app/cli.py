@@ -1,6 +1,7 @@
 """The `podfacts` command. Commands import what they need when they run, so that `--help` stays quick."""
 
 import os
+import signal
 import sys
 
 import typer
@@ -35,6 +36,9 @@ app.add_typer(evaluate.app, name="evaluate")
 
 
 def main() -> None:
+    # Dagster handles SIGTERM as it finds SIGINT, which a shell ignores for background jobs: they would never stop.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
     show_progress()
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")

@@ -32,10 +32,11 @@ def run_ui(archive: Archive, port: int) -> int:
     home = archive.dagster_home
     write_atomically(home / CONFIG_FILE.name, CONFIG_FILE.read_bytes())
     write_atomically(home / "workspace.yaml", _WORKSPACE)
-    command = [sys.executable, "-P", "-m", "dagster", "dev", "--workspace", str(home / "workspace.yaml")]
+    command = [sys.executable, "-P", "-W", "ignore", "-m", "dagster", "dev", "--log-level", "warning"]
+    command += ["--workspace", str(home / "workspace.yaml"), "--host", HOST, "--port", str(port)]
     environment = os.environ | {"PODFACTS_HOME": str(archive.home), "DAGSTER_HOME": str(home)}
     with archive.lock("ui"):
-        dagster = subprocess.Popen([*command, "--host", HOST, "--port", str(port)], env=environment)
+        dagster = subprocess.Popen(command, env=environment)
         try:
             return dagster.wait()
         except KeyboardInterrupt:

@@ -1,6 +1,5 @@
 """`podfacts ui`."""
 
-import signal
 from typing import Annotated
 
 import typer
@@ -14,7 +13,5 @@ def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 3000) -> None:
     from ...orchestration.ui import HOST, run_ui
 
     archive = Archive.open()
-    # A service manager's stop must take the daemon down too.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     say(f"Starting Dagster on {archive.home} at http://{HOST}:{port} (Ctrl-C stops it)")
     raise typer.Exit(run_ui(archive, port))
