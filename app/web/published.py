@@ -14,10 +14,10 @@ from ...graph.warehouse.schema import literal
 
 Row = dict[str, Any]
 
-# No file but the archive's, no network, no spilling to disk, and no way to change that.
+# No file but the archive's, no network, no spilling to disk, nothing on standard output, and no way to change that.
 _CONFINEMENT = """
     SET temp_directory = ''; SET autoinstall_known_extensions = false; SET autoload_known_extensions = false;
-    SET enable_external_access = false; SET lock_configuration = true"""
+    SET enable_progress_bar = false; SET enable_external_access = false; SET lock_configuration = true"""
 
 
 class NothingPublishedError(PodfactsError):

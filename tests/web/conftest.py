@@ -68,7 +68,7 @@ def client(archive, publish):
     return TestClient(build_site(archive), base_url="http://127.0.0.1:8000")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
     from playwright.sync_api import expect, sync_playwright
 

@@ -29,16 +29,17 @@ def wait_for_relearning(page):
 
 @pytest.mark.model
 def test_a_hit_plays_from_its_second_and_its_link_opens_the_transcript_there(visit, demo):
-    ((start_s, quote),) = rows(demo, "SELECT start_s, quote FROM facts WHERE quote ILIKE '%garden hose%'")
+    longest = "SELECT speaker, start_s, quote FROM facts WHERE speaker NOT NULL ORDER BY -len(quote) LIMIT 1"
+    ((speaker, start_s, quote),) = rows(demo, longest)
     page = visit(demo)
     page.keyboard.press("/")
-    page.keyboard.type("garden hose\n")
+    page.keyboard.type(f"{quote}\n")
     expect(page.locator("mark").first).to_be_visible()
     assert start_s - 0.01 < second_played(page, page.locator(".play").first) < start_s + 1
 
     page.get_by_text("Copy citation").first.click()
     expect(page.locator("#toast")).to_have_text("Copied.")
-    assert page.evaluate("() => navigator.clipboard.readText()").startswith(f"Alice Morgan: “{quote}”")
+    assert page.evaluate("() => navigator.clipboard.readText()").startswith(f"{speaker}: “{quote}”")
     page.get_by_text("Copy link").first.click()
     page.goto(page.evaluate("() => navigator.clipboard.readText()"))
     expect(page.locator("span.current")).to_have_text(quote.split()[0])
@@ -47,29 +48,29 @@ def test_a_hit_plays_from_its_second_and_its_link_opens_the_transcript_there(vis
 
 @pytest.mark.model
 def test_a_word_plays_and_the_transcript_follows(visit, demo):
-    ((episode_id, start_s),) = rows(demo, "SELECT episode_id, start_s FROM words WHERE word = 'Google'")
+    ((episode_id, start_s),) = rows(demo, "SELECT episode_id, start_s FROM words WHERE position = 30 LIMIT 1")
     page = visit(demo)
     page.set_viewport_size({"width": 390, "height": 500})
     page.goto(f"/episodes/{episode_id}")
-    assert start_s - 0.01 < second_played(page, page.locator(".text span", has_text="Google")) < start_s + 1
+    assert start_s - 0.01 < second_played(page, page.locator(".text span").nth(30)) < start_s + 1
     page.evaluate("() => { document.querySelector('audio').currentTime = 55 }")
-    expect(page.locator(".turn.current")).not_to_contain_text("Google")
+    expect(page.locator("span.current")).to_have_attribute("data-at", re.compile(r"^5\d"))
     expect(page.locator("span.current")).to_be_in_viewport()
 
 
 @pytest.mark.model
 def test_a_turn_is_reassigned_in_place_and_undone(visit, copy):
-    said = "SELECT episode_id, speaker FROM turns WHERE text LIKE '%Google%'"
-    ((episode_id, before),) = rows(copy, said)
+    longest = "SELECT episode_id, turn_id, speaker FROM turns WHERE speaker NOT NULL ORDER BY -len(text) LIMIT 1"
+    ((episode_id, turn_id, before),) = rows(copy, longest)
     page = visit(copy, **WITHOUT_MODELS)
     page.goto(f"/episodes/{episode_id}")
-    turn = page.locator(".turn", has_text="Google")
+    turn = page.locator(f'[id="{turn_id}"]')
     turn.locator(".name").click()
     page.keyboard.type("Ada King\n")
     expect(turn).to_contain_text("Ada King")
     wait_for_relearning(page)
     expect(turn.locator(".name")).to_have_text("Ada King")
-    assert rows(copy, said) == [(episode_id, "Ada King")]
+    assert rows(copy, "SELECT speaker FROM turns WHERE turn_id = ?", turn_id) == [("Ada King",)]
 
     page.keyboard.press("u")
     expect(turn.locator(".name")).to_have_text(before)

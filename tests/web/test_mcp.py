@@ -1,7 +1,6 @@
 """The MCP server, through the SDK's client."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -16,9 +15,7 @@ def session(server, use):
         async with Client(server) as client:
             return await use(client)
 
-    # The browser's driver may have a loop running on this thread.
-    with ThreadPoolExecutor() as pool:
-        return pool.submit(asyncio.run, run()).result()
+    return asyncio.run(run())
 
 
 @pytest.fixture
