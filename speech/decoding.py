@@ -8,6 +8,7 @@ from pathlib import Path
 import av
 import numpy as np
 from av.container import InputContainer
+from av.error import FFmpegError
 
 from ..core.errors import PodfactsError
 from .features import FRAMES_PER_S, SAMPLE_RATE
@@ -58,7 +59,7 @@ def _opened(path: Path, name: str) -> Iterator[InputContainer]:
             if not media.streams.audio:
                 raise PodfactsError(f"{name} has no audio track.")
             yield media
-    except av.FFmpegError as error:
+    except FFmpegError as error:
         raise PodfactsError(f"{name} is not audio in a format that podfacts reads.") from error
 
 
@@ -83,7 +84,7 @@ def _frames(container: InputContainer, name: str) -> Iterator[av.AudioFrame]:
         try:
             for last in packet.decode():
                 yield last
-        except av.FFmpegError:
+        except FFmpegError:
             damaged += 1
             if last is not None:
                 silence = av.AudioFrame(last.format.name, last.layout.name, last.samples)

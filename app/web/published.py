@@ -9,14 +9,14 @@ import duckdb
 
 from ...core.archive import Archive
 from ...core.errors import PodfactsError
-from ...graph.warehouse.queries import Result
+from ...graph.warehouse.queries import Result, connect
 from ...graph.warehouse.schema import literal
 
 Row = dict[str, Any]
 
 # No file but the archive's, no network, no spilling to disk, nothing on standard output, and no way to change that.
 _CONFINEMENT = """
-    SET temp_directory = ''; SET autoinstall_known_extensions = false; SET autoload_known_extensions = false;
+    SET temp_directory = ''; SET autoload_known_extensions = false;
     SET enable_progress_bar = false; SET enable_external_access = false; SET lock_configuration = true"""
 
 
@@ -44,13 +44,9 @@ class Published:
 
 @contextmanager
 def open_published(archive: Archive, memory_limit: str = "80%") -> Iterator[Published]:
-    """Attaches the file anew. Connecting by path would return the old file for as long as any request has it open."""
     if not archive.database.exists():
         raise NothingPublishedError(f"Nothing is published in {archive.home} yet. Run: podfacts ingest FEED")
-    with duckdb.connect(config={"memory_limit": memory_limit}) as connection:
-        try:
-            connection.execute(f"ATTACH {literal(str(archive.database))} AS podfacts (READ_ONLY); USE podfacts")
-        except duckdb.Error as error:
-            raise PodfactsError(f"Cannot open {archive.database}: {str(error).splitlines()[0]}") from error
+    with connect(archive.home) as connection:
+        connection.execute(f"SET memory_limit = {literal(memory_limit)}")
         connection.execute(_CONFINEMENT)
         yield Published(connection)

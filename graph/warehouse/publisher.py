@@ -13,6 +13,7 @@ from ...core.archive import FORMAT_VERSION, Archive, read_json, write_json
 from ...core.episode_state import EpisodeState
 from ...core.errors import PodfactsError
 from ...core.files import digest
+from ...core.records.base import Record
 from ...core.records.feed import Episode, Show
 from ..entities import EpisodeMention, resolve_entities
 from .rows import EpisodeRows, Row
@@ -22,6 +23,11 @@ log = logging.getLogger(__name__)
 
 _ROWS_VERSION = 1  # Raise it when the same results give other rows or entities.
 _LAYOUT = digest(_ROWS_VERSION, list(statements()))
+
+
+class _Receipt(Record, frozen=True):
+    fingerprint: str
+    size_bytes: int
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,9 @@ class _Entry:
 def pending_publication(archive: Archive, shows: Sequence[Show], people: Mapping[str, str]) -> str | None:
     """The fingerprint that `publish` would give, or None if the database has it already."""
     wanted = _fingerprint(shows, people, {key: entry.fingerprint for key, entry in _entries(archive, shows).items()})
-    return None if archive.database.exists() and read_json(_receipt(archive), str) == wanted else wanted
+    receipt = read_json(_receipt(archive), _Receipt)
+    is_whole = receipt and archive.database.exists() and archive.database.stat().st_size >= receipt.size_bytes
+    return None if receipt and is_whole and receipt.fingerprint == wanted else wanted
 
 
 def publish(archive: Archive, shows: Sequence[Show], people: Mapping[str, str]) -> dict[str, int]:
@@ -57,7 +65,9 @@ def publish(archive: Archive, shows: Sequence[Show], people: Mapping[str, str]) 
         # Left by a client that wrote to the old file. It has been applied to the copy.
         _write_ahead_log(archive.database).unlink(missing_ok=True)
         copy.replace(archive.database)
-        write_json(_receipt(archive), _fingerprint(shows, people, fingerprints))
+        write_json(
+            _receipt(archive), _Receipt(_fingerprint(shows, people, fingerprints), archive.database.stat().st_size)
+        )
         shutil.rmtree(scratch)
     return counts
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...core.archive import Archive
 from ...core.errors import PodfactsError
+from .schema import literal
 
 if TYPE_CHECKING:
     import duckdb
@@ -34,10 +35,13 @@ def connect(home: str | Path | None = None) -> "duckdb.DuckDBPyConnection":
     archive = Archive.open(home, create=False)
     if not archive.database.exists():
         raise PodfactsError(f"Nothing is published in {archive.home} yet. Run: podfacts ingest")
+    # Connecting by path would return an older file for as long as this process has that open.
+    database = duckdb.connect(config={"autoinstall_known_extensions": False})
     try:
-        return duckdb.connect(archive.database, read_only=True, config={"autoinstall_known_extensions": False})
+        database.execute(f"ATTACH {literal(str(archive.database))} AS podfacts (READ_ONLY); USE podfacts")
     except duckdb.Error as error:
         raise PodfactsError(f"Cannot open {archive.database}: {str(error).splitlines()[0]}") from error
+    return database
 
 
 def query(archive: Archive, sql: str, parameters: object = None) -> Result:

@@ -1,4 +1,6 @@
+import os
 import runpy
+import subprocess
 from functools import cache
 from types import SimpleNamespace
 
@@ -53,7 +55,12 @@ def confusion():
 def pipelines(tmp_path_factory):
     """Folders of pyannote pipelines with stand-in weights, which are fetched once per machine."""
     script = runpy.run_path(str(STANDIN_SCRIPT))
-    weights = converted(f"standin-{file_sha256(STANDIN_SCRIPT)[:8]}", "tests", script["fetch_weights"])
+    try:
+        weights = converted(f"standin-{file_sha256(STANDIN_SCRIPT)[:8]}", "tests", script["fetch_weights"])
+    except subprocess.CalledProcessError:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip("pip could not download the stand-in weights")
     folders = SimpleNamespace(standin=tmp_path_factory.mktemp("standin"), community=tmp_path_factory.mktemp("shape"))
     script["write_standin"](folders.standin, weights)
     script["write_community_shape"](folders.community, weights)
