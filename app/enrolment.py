@@ -6,13 +6,18 @@ from pathlib import Path
 from ..assets.workspace import Workspace
 from ..core.archive import Archive
 from ..core.errors import PodfactsError
+from ..core.records.speech import SpeakerCount
 from ..core.settings import load_settings
 from ..feeds.local import folder_items
 from ..speech.decoding import decode
 from ..speech.diarization.diarizers import choose_diarizer, load_diarizer
 from ..speech.identification.corrections import EnrolmentClip
+from ..speech.identification.frames import Frames
+from ..speech.identification.summaries import main_person_share
 from ..speech.recording import Recording
 from .options import find_episode, seconds
+
+_ALONE_SHARE = 0.85
 
 
 def samples_by_person(
@@ -22,12 +27,12 @@ def samples_by_person(
         recording = Workspace(archive).episode(find_episode(archive, episode).episode_id).recording
         if not seconds(start) < min(seconds(end), recording.duration_s):
             raise PodfactsError(f"{start} to {end} is not within the episode's {recording.duration_s:.0f} seconds.")
-        return {name: [_clip(archive, Recording(recording.clip(seconds(start), seconds(end))))]}
+        return {name: [_clip(archive, Recording(recording.clip(seconds(start), seconds(end))), f"{start} to {end}")]}
     if episode or start or end:
         raise PodfactsError("Give either recordings, or all of --episode, --start and --end.")
     if files:
         return {name: _clips(archive, files)}
-    people = sorted(path for path in Path(name).glob("[!.]*") if path.is_dir())
+    people = sorted(path for path in Path(name).glob("[!.]*") if name and path.is_dir())
     if not people:
         raise PodfactsError('Give a name and recordings, as in: podfacts voices enroll "Ada King" ada.mp3')
     return {folder.name.replace("_", " "): _clips(archive, [folder]) for folder in people}
@@ -37,10 +42,14 @@ def _clips(archive: Archive, paths: Sequence[Path]) -> list[EnrolmentClip]:
     files: list[Path] = []
     for path in paths:
         files += [Path(item.media) for item in folder_items(path, {}, archive.home)] if path.is_dir() else [path]
-    return [_clip(archive, decode(file)) for file in files]
+    return [_clip(archive, decode(file), str(file)) for file in files]
 
 
-def _clip(archive: Archive, recording: Recording) -> EnrolmentClip:
+def _clip(archive: Archive, recording: Recording, name: str) -> EnrolmentClip:
     diarizer = load_diarizer(choose_diarizer(archive, load_settings(archive).diarizer))
+    heard = diarizer.diarize(recording, SpeakerCount())
+    # A model of two people would give its name to both, across the archive.
+    if len(heard.voices) > 1 and main_person_share(heard, Frames.of(recording, recording.speech)) < _ALONE_SHARE:
+        raise PodfactsError(f"More than one person speaks in {name}. Enrol from a stretch with this person alone.")
     voiceprints = diarizer.voiceprints(recording, recording.speech)
     return EnrolmentClip(recording, recording.speech, voiceprints, diarizer.embedding_model)

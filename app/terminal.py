@@ -1,13 +1,12 @@
 """Writing to the terminal. Text from feeds and audio is never read as markup, escape codes or formulas."""
 
-import json
 import logging
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
 from typing import Annotated
 
+import msgspec
 import typer
 
 from ..core.errors import PodfactsError
@@ -17,6 +16,7 @@ from ..graph.warehouse.queries import Result
 AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print a JSON array of objects.")]
 
+_JSON = msgspec.json.Encoder(decimal_format="number", enc_hook=str)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -49,7 +49,7 @@ def print_result(result: Result, as_csv: bool = False, as_json: bool = False) ->
     if as_csv and as_json:
         raise PodfactsError("Choose one of --csv and --json.")
     if as_json:
-        print(json.dumps(result.records(), ensure_ascii=False, indent=1, default=_json_value))
+        print(msgspec.json.format(_JSON.encode(result.records()), indent=1).decode())
     elif as_csv:
         write_csv(sys.stdout, result.columns, result.rows)
     else:
@@ -70,7 +70,3 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     # In a pipe, a row stays on one line.
     console = Console(width=None if sys.stdout.isatty() else 100_000)
     console.print(table)
-
-
-def _json_value(value: object) -> object:
-    return float(value) if isinstance(value, Decimal) else str(value)

@@ -3,7 +3,7 @@ from ..core.records.speech import Diarization
 from ..core.slots import AUDIO, DIARIZATION
 from ..core.store import Summary
 from ..speech.diarization.diarizers import DIARIZATION_VERSION, choose_diarizer, load_diarizer
-from ..speech.identification.frames import store_frames
+from ..speech.identification.frames import FRAMES, store_frames
 from .stage import Stage
 from .workspace import EpisodeWork
 
@@ -30,6 +30,7 @@ diarization = Stage(
     reads=("audio.content",),
     inputs=lambda work: work.settings.speaker_count,
     roles=lambda state: ("diarization",),
+    companion=FRAMES,
     make=_diarize,
     summarise=_summarise,
 )

@@ -1,6 +1,7 @@
 """The order of the stages, and which of them an episode still needs."""
 
 from collections.abc import Collection
+from itertools import takewhile
 from typing import Any
 
 from .audio import audio
@@ -49,9 +50,11 @@ def unsettled(work: EpisodeWork, also: Collection[str] = ()) -> list[str]:
     A changed model or prompt is no reason here. That waits for `ingest` or the schedule.
     """
     state = work.state()
-    if state.failures or not all(stage.name in state.finished for stage in BEFORE_ROSTER):
+    if not all(stage.name in state.finished for stage in BEFORE_ROSTER):
         return []
-    wanted = [stage.name for stage in AFTER_ROSTER if stage.name in state.stamps or stage.name in also]
+    failed = {failure.stage for failure in state.failures}
+    untroubled = takewhile(lambda name: name not in failed, (stage.name for stage in AFTER_ROSTER))
+    wanted = [name for name in untroubled if name in state.stamps or name in also]
     if identification.name in wanted and not identification.is_current(work, state):
         return wanted
     return [name for name in wanted if name not in state.finished]

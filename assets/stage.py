@@ -1,6 +1,5 @@
 """What every per-episode asset has in common: it runs only when its fingerprint changed, and records how it went."""
 
-import logging
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -14,8 +13,6 @@ from ..core.files import digest
 from ..core.models import AUTO, NONE, Role, model_version, recorded_choice
 from ..core.store import Slot, Stamp, Summary
 from .workspace import EpisodeWork
-
-log = logging.getLogger(__name__)
 
 R = TypeVar("R")
 
@@ -39,6 +36,7 @@ class Stage(Generic[R]):
     inputs: Callable[[EpisodeWork], object] = lambda work: None  # Everything else that decides the result.
     roles: Callable[[EpisodeState], tuple[Role, ...]] = lambda state: ()  # Of the models that it uses.
     parts: Callable[[R], Mapping[str, object]] = lambda result: {}
+    companion: Slot[Any] | None = None  # A second file that `make` writes.
     check: Check[R] | None = None
 
     @property
@@ -55,7 +53,7 @@ class Stage(Generic[R]):
 
     def is_current(self, work: EpisodeWork, state: EpisodeState) -> bool:
         stamp = state.finished.get(self.name)
-        if stamp is None:
+        if stamp is None or (self.companion and not self.companion.path(work.folder).exists()):
             return False
         versions = {role: _wanted_version(work.settings.models[role], stamp, role) for role in self.roles(state)}
         return stamp.fingerprint == self._fingerprint(stamp.sources, self.inputs(work), versions)

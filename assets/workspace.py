@@ -31,6 +31,7 @@ class Workspace:
     """Reads each shared thing once, so make a new one to see later changes."""
 
     archive: Archive
+    recordings: dict[str, "Recording"] = field(default_factory=dict)
     _cast_sources: dict[str, dict[str, CastSource]] = field(default_factory=dict)
 
     @cached_property
@@ -85,11 +86,14 @@ class EpisodeWork:
     def settings(self) -> Settings:
         return self.workspace.layers.resolve(self.show.show_id, self.show.title, self.episode_id)
 
-    @cached_property
+    @property
     def recording(self) -> "Recording":
         from ..speech.decoding import decode
 
-        return decode(local_path(self.episode) or self.folder / self.read(AUDIO).file)
+        recordings = self.workspace.recordings
+        if self.episode_id not in recordings:
+            recordings[self.episode_id] = decode(local_path(self.episode) or self.folder / self.read(AUDIO).file)
+        return recordings[self.episode_id]
 
     def state(self) -> EpisodeState:
         return EpisodeState(self.folder)

@@ -56,8 +56,9 @@ class Archive:
         if manifest is None:
             if not create:
                 raise PodfactsError(f"There is no archive in {archive.home}. Start one with: podfacts ingest FEED")
-            # It will hold voiceprints and the addresses of private feeds.
-            archive.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # They will hold the addresses of private feeds, and voiceprints.
+            for folder in (archive.shows_folder, archive.people_folder, archive.home / "episodes"):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             write_json(manifest_path, _Manifest(FORMAT_VERSION))
         elif manifest.format_version > FORMAT_VERSION:
             raise PodfactsError(

@@ -1,6 +1,6 @@
 """How far an episode has come: what was asked for, what is finished and what failed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -73,10 +73,9 @@ class EpisodeState:
         return "partial" if self.finished else "waiting" if self.requested else "listed"
 
 
-def record_request(folder: Path, stages: Iterable[str]) -> None:
-    before = EpisodeState(folder).requested
-    if (after := before.union(stages)) != before:
-        write_json(folder / _REQUEST, sorted(after))
+def record_request(folder: Path, stages: Collection[str]) -> None:
+    if EpisodeState(folder).requested != set(stages):
+        write_json(folder / _REQUEST, sorted(stages))
 
 
 def record_failure(folder: Path, stage: str, message: str) -> None:

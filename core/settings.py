@@ -4,8 +4,9 @@ import difflib
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -15,6 +16,7 @@ from .errors import PodfactsError
 from .files import read_text
 from .models import Role
 from .records.base import Record
+from .records.feed import Show
 from .records.speech import SpeakerCount
 
 _Count = Annotated[int, msgspec.Meta(ge=1, le=100)]
@@ -49,6 +51,7 @@ class Settings(Record, frozen=True):
 _TYPES = {field.name: field.type for field in msgspec.structs.fields(Settings)}
 _ARCHIVE_WIDE = {"strictness", "schedule"}
 _KEYWORDS = {"auto", "none", "gmm", "strict", "normal", "low"}
+_WHISPER_SIZES = {"tiny", "base", "small", "medium", "large-v2", "large-v3", "large-v3-turbo"}
 
 _Values = dict[str, Any]
 
@@ -79,6 +82,15 @@ class SettingLayers:
         if count.at_least and count.at_most and count.at_least > count.at_most:
             raise PodfactsError(f"min_speakers ({count.at_least}) is above max_speakers ({count.at_most}).")
         return settings
+
+    def unmatched(self, shows: Sequence[Show]) -> list[str]:
+        """The sections that name nothing in the archive."""
+        names = {name for show in shows for name in (show.show_id, show.title.casefold())}
+        episode_ids = {episode.episode_id for show in shows for episode in show.episodes}
+        return [
+            *(f'[shows."{name}"]' for name in self.shows if name not in names),
+            *(f'[episodes."{name}"]' for name in self.episodes if name not in episode_ids),
+        ]
 
 
 def load_settings(archive: Archive) -> Settings:
@@ -137,6 +149,8 @@ def _converted(name: str, value: object) -> object:
             raise ValueError("it is empty")
         if value.lower() in _KEYWORDS:
             value = value.lower()
+        if name == "asr_model" and value.lower().removesuffix(".en") in _WHISPER_SIZES and not Path(value).exists():
+            return f"openai/whisper-{value.lower()}"
         if name == "language":
             return None if value == "auto" else language_code(value)
     try:

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 from typing import Generic, Literal, TypeVar
 
 import msgspec
@@ -24,7 +25,7 @@ class Stamp(Record, frozen=True):
     summary: Summary
     parts: dict[str, str]  # Digests of parts of the result, for stages that read only that part.
     sources: dict[str, str]  # The digests that it was made from, by `stage` or `stage.part`.
-    model_versions: dict[str, str] = {}  # By role.  # noqa: RUF012
+    model_versions: dict[str, str]  # By role.
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,8 @@ class Slot(Generic[R]):
 
     def read(self, folder: Path) -> R:
         path = self.path(folder)
-        codec = msgspec.json if self.encoding == "jsonl" else msgspec.msgpack
         try:
-            return codec.decode(path.read_bytes().partition(b"\n")[2], type=self.record_type)
+            return self._codec.decode(path.read_bytes().partition(b"\n")[2], type=self.record_type)
         except FileNotFoundError:
             raise PodfactsError(f"{folder.name} has no {self.name} yet.") from None
         except msgspec.DecodeError as error:
@@ -70,10 +70,16 @@ class Slot(Generic[R]):
         sources: dict[str, str] | None = None,
         model_versions: dict[str, str] | None = None,
     ) -> Stamp:
-        codec = msgspec.json if self.encoding == "jsonl" else msgspec.msgpack
-        body = codec.encode(result, order="deterministic")
-        body_digest = hashlib.sha256(body).hexdigest()[:24]
         details = (summary or {}, parts or {}, sources or {}, model_versions or {})
-        stamp = Stamp(fingerprint, body_digest, model, round(seconds, 2), *details)
+        return self.rewrite(folder, result, Stamp(fingerprint, "", model, round(seconds, 2), *details))
+
+    def rewrite(self, folder: Path, result: R, stamp: Stamp) -> Stamp:
+        """Store `result` under `stamp`, with its own digest."""
+        body = self._codec.encode(result, order="deterministic")
+        stamp = msgspec.structs.replace(stamp, digest=hashlib.sha256(body).hexdigest()[:24])
         write_atomically(self.path(folder), msgspec.json.encode(stamp) + b"\n" + body)
         return stamp
+
+    @property
+    def _codec(self) -> ModuleType:
+        return msgspec.json if self.encoding == "jsonl" else msgspec.msgpack

@@ -15,6 +15,7 @@ from ..assets.workspace import EpisodeWork, Workspace
 from ..core.archive import Archive
 from ..core.episode_state import record_request
 from ..core.errors import PodfactsError
+from ..core.slots import AUDIO, FACTS
 from .builder import build_definitions
 from .instance import open_instance
 from .jobs import episode_job, publish_job
@@ -38,7 +39,8 @@ def open_ingestion(archive: Archive) -> Iterator["Ingestion"]:
 class Ingestion:
     def __init__(self, archive: Archive, definitions: dg.Definitions, instance: dg.DagsterInstance) -> None:
         self._archive, self._definitions, self._instance = archive, definitions, instance
-        self._model_failures: set[str] = set()
+        self._last_failures: dict[str, str | None] = {}  # By show.
+        self._stopped_shows: set[str] = set()
 
     def ingest(self, episode_ids: Sequence[str], until: str) -> None:
         """Make `until` for these episodes. A failed episode is recorded in its folder and holds up no other."""
@@ -48,11 +50,10 @@ class Ingestion:
             for episode_id in episode_ids:
                 record_request(workspace.episode(episode_id).folder, wanted)
             sync_partitions(self._instance, workspace.shows)
-            try:
-                self._ingest(workspace, episode_ids, wanted)
-            except PodfactsError:
-                self.publish()
-                raise
+            for section in workspace.layers.unmatched(workspace.shows):
+                log.warning("%s in podfacts.toml matches nothing in this archive.", section)
+            works = sorted(map(workspace.episode, episode_ids), key=lambda work: bool(work.state().failures))
+            self._ingest(works, wanted)
 
     @contextmanager
     def forgetting(self, episode_ids: Collection[str]) -> Iterator[None]:
@@ -64,14 +65,19 @@ class Ingestion:
             yield
             for run in runs:
                 self._instance.delete_run(run.run_id)
-            self.settle()
+            self._settle()
 
-    def settle(self) -> None:
-        """Apply the user's decisions and the roster to what has been made, and publish."""
-        self._rebuild_roster()
-        for work in Workspace(self._archive).episodes():
-            self._run(work, unsettled(work))
-        self.publish()
+    def apply_decisions(self) -> None:
+        """Bring names and turns in line with the user's corrections, and publish."""
+        if self._archive.is_locked(INGEST_LOCK):
+            # An ingest may last for days, and takes up changed turns itself. Names need not wait for it.
+            self._rebuild_roster()
+            self.publish()
+            return
+        with self._alone():
+            self._settle()
+        if message := next(filter(None, self._last_failures.values()), None):
+            raise PodfactsError(message)
 
     def publish(self) -> None:
         workspace = Workspace(self._archive)
@@ -87,19 +93,22 @@ class Ingestion:
             end_dead_runs(self._instance, self._archive)
             yield
 
-    def _ingest(self, workspace: Workspace, episode_ids: Sequence[str], wanted: set[str]) -> None:
+    def _ingest(self, works: Sequence[EpisodeWork], wanted: set[str]) -> None:
         """Listens to several episodes before naming them, because the roster learns from all of them."""
         before, after = ({stage.name for stage in stages} & wanted for stages in (BEFORE_ROSTER, AFTER_ROSTER))
-        to_hear = {key: stages for key in episode_ids if (stages := outstanding(workspace.episode(key), before))}
-        to_name = [key for key in episode_ids if key not in to_hear]
+        to_hear = {work.episode_id: (work, stages) for work in works if (stages := outstanding(work, before))}
+        to_name = [work.episode_id for work in works if work.episode_id not in to_hear]
         published = time.monotonic()
-        for number, (episode_id, stages) in enumerate(to_hear.items(), 1):
-            self._run(workspace.episode(episode_id), stages, f"[{number}/{len(to_hear)}] ")
-            to_name.append(episode_id)
+        for number, (work, stages) in enumerate(to_hear.values(), 1):
+            self._run(work, stages, f"[{number}/{len(to_hear)}] ")
+            to_name.append(work.episode_id)
             if time.monotonic() - published > _PUBLISH_EVERY_S:
                 self._name(to_name, after)
+                self.publish()
                 to_name, published = [], time.monotonic()
         self._name(to_name, after)
+        # These have got as far as `wanted` lets them.
+        self._settle(skip={work.episode_id for work in works} if FACTS.name not in wanted else ())
 
     def _name(self, episode_ids: Collection[str], wanted: set[str]) -> None:
         self._rebuild_roster()
@@ -112,25 +121,33 @@ class Ingestion:
             if time.monotonic() - published > _PUBLISH_EVERY_S:
                 self.publish()
                 published = time.monotonic()
-        self.settle()
+
+    def _settle(self, skip: Collection[str] = ()) -> None:
+        self._rebuild_roster()
+        for work in Workspace(self._archive).episodes():
+            if work.episode_id not in skip:
+                self._run(work, unsettled(work))
+        self.publish()
 
     def _rebuild_roster(self) -> None:
         if pending_roster(Workspace(self._archive)):
             self._run_archive_asset("roster")
 
     def _run(self, work: EpisodeWork, stages: Sequence[str], counter: str = "") -> None:
-        if not stages:
+        show = work.show
+        if not stages or show.show_id in self._stopped_shows:
             return
         log.info("%s%s: %s", counter, work.episode.title, ", ".join(stages))
         problem = self._execute(self._episode_job, stages, work.episode_id)
         failure = next((failure for failure in work.state().failures if failure.stage in stages), None)
         if problem and not failure:
             raise PodfactsError(problem)
-        # The same failure twice over, other than in a download, lies with a model or the machine.
-        if failure and failure.stage != "audio":
-            if failure.message in self._model_failures:
-                raise PodfactsError(failure.message)
-            self._model_failures.add(failure.message)
+        # The same new failure twice running, other than in a download, lies with a model, a setting or the machine.
+        message = failure.message if failure and failure.stage != AUDIO.name else None
+        if failure and failure.attempts == 1 and message and message == self._last_failures.get(show.show_id):
+            log.info("Leaving the rest of %s, because two episodes failed alike.", show.title)
+            self._stopped_shows.add(show.show_id)
+        self._last_failures[show.show_id] = message
 
     def _run_archive_asset(self, name: str) -> None:
         if problem := self._execute(self._publish_job, [name]):

@@ -1,14 +1,12 @@
 """Reading the subscriptions again, and which episodes are due."""
 
-import logging
-
 from ..assets.workspace import EpisodeWork, Workspace
 from ..core.archive import Archive
+from ..core.episode_state import EpisodeState
 from ..core.errors import PodfactsError
+from ..core.slots import AUDIO
 from ..feeds.catalogue import load_shows
 from ..feeds.subscriptions import poll
-
-log = logging.getLogger(__name__)
 
 
 def poll_all(archive: Archive) -> list[str]:
@@ -24,4 +22,9 @@ def poll_all(archive: Archive) -> list[str]:
 
 def wanted_episodes(workspace: Workspace) -> list[EpisodeWork]:
     """What was asked for, and what was first listed after subscribing. A back catalogue runs only on request."""
-    return [work for work in workspace.episodes() if not work.episode.back_catalogue or work.state().requested]
+    return [work for work in workspace.episodes() if not work.episode.back_catalogue or _was_asked_for(work.state())]
+
+
+def _was_asked_for(state: EpisodeState) -> bool:
+    """A look at the casts alone must not set off a backfill."""
+    return AUDIO.name in state.requested or AUDIO.name in state.stamps

@@ -29,9 +29,13 @@ class ArchiveResource(dg.ConfigurableResource):
             return
         with showing_life(workspace.archive, context.run.run_id):
             if episode_id := episode_of(context.run):
-                folder = workspace.episode(episode_id).folder
-                record_request(folder, _asked_for(context.run, context.instance))
-            yield workspace
+                state = workspace.episode(episode_id).state()
+                record_request(state.folder, state.requested | _asked_for(context.run, context.instance))
+            try:
+                yield workspace
+            finally:
+                # Hundreds of megabytes that would wait for the garbage collector.
+                workspace.recordings.clear()
 
 
 def _asked_for(run: dg.DagsterRun, instance: dg.DagsterInstance) -> set[str]:

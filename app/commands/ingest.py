@@ -132,6 +132,8 @@ def _poll(archive: Archive) -> tuple[list[list[Episode]], list[str]]:
 def listed_episodes(archive: Archive, listing: "Listing") -> list[Episode]:
     (show,) = without_removed(archive, [listing.show])
     episodes = {episode.episode_id: episode for episode in show.episodes}
+    if removed := len(set(listing.listed) - episodes.keys()):
+        complain(f"Leaving out {count(removed, 'removed episode')}. `podfacts remove --keep-listed` lists one again.")
     return [episodes[episode_id] for episode_id in listing.listed if episode_id in episodes]
 
 

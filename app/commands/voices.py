@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ...core.archive import Archive
+from ...core.errors import PodfactsError
 from ...graph.warehouse.queries import query
 from ..options import EpisodeName, find_episode, seconds
 from ..terminal import AsCsv, AsJson, print_result, say
@@ -53,10 +54,18 @@ def enroll(
     from ..enrolment import samples_by_person
 
     archive = Archive.open()
-    for person, clips in samples_by_person(archive, name, files or [], episode, start, end).items():
-        enroll(archive, person, clips)
-        say(f"Enrolled {person}.")
-    _apply(archive)
+    people = samples_by_person(archive, name, files or [], episode, start, end)
+    problems = []
+    for person, clips in people.items():
+        try:
+            enroll(archive, person, clips)
+            say(f"Enrolled {person}.")
+        except PodfactsError as error:
+            problems.append(str(error))
+    if len(problems) < len(people):
+        _apply(archive)
+    if problems:
+        raise PodfactsError(" ".join(problems))
 
 
 @app.command()
@@ -133,5 +142,5 @@ def _apply(archive: Archive) -> None:
     from ...orchestration.ingestion import open_ingestion
 
     with open_ingestion(archive) as ingestion:
-        ingestion.settle()
+        ingestion.apply_decisions()
     say(f"Published {archive.database}")

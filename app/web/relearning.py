@@ -79,6 +79,6 @@ if __name__ == "__main__":
 
     try:
         with open_ingestion(Archive.open(create=False)) as ingestion:
-            ingestion.settle()
+            ingestion.apply_decisions()
     except (PodfactsError, OSError) as failure:
         sys.exit(describe(failure))

@@ -1,6 +1,7 @@
 """Publishing: change a copy of the database and swap it in, so that readers neither block nor see half of it."""
 
 import logging
+import os
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from ...core.records.base import Record
 from ...core.records.feed import Episode, Show
 from ..entities import EpisodeMention, resolve_entities
 from .rows import EpisodeRows, Row
-from .schema import EPISODE_TABLES, literal, statements
+from .schema import ARCHIVE_TABLES, EPISODE_TABLES, literal, statements
 
 log = logging.getLogger(__name__)
 
@@ -40,15 +41,20 @@ class _Entry:
     def fingerprint(self) -> str:
         state = self.state
         errors = [(failure.stage, failure.message) for failure in state.failures]
-        return digest(_LAYOUT, self.show.language, self.episode, state.finished, errors, state.status)
+        return digest(_LAYOUT, self.show.language, self.episode, state.finished, errors, state.requested)
 
 
 def pending_publication(archive: Archive, shows: Sequence[Show], people: Mapping[str, str]) -> str | None:
     """The fingerprint that `publish` would give, or None if the database has it already."""
     wanted = _fingerprint(shows, people, {key: entry.fingerprint for key, entry in _entries(archive, shows).items()})
-    receipt = read_json(_receipt(archive), _Receipt)
-    is_whole = receipt and archive.database.exists() and archive.database.stat().st_size >= receipt.size_bytes
-    return None if receipt and is_whole and receipt.fingerprint == wanted else wanted
+    try:
+        receipt = read_json(_receipt(archive), _Receipt)
+        with archive.database.open("rb") as file:
+            is_duckdb, size_bytes = file.read(12).endswith(b"DUCK"), file.seek(0, os.SEEK_END)
+    except (FileNotFoundError, PodfactsError):
+        return wanted
+    is_current = receipt and receipt.fingerprint == wanted and is_duckdb and size_bytes >= receipt.size_bytes
+    return None if is_current else wanted
 
 
 def publish(archive: Archive, shows: Sequence[Show], people: Mapping[str, str]) -> dict[str, int]:
@@ -99,9 +105,9 @@ def _open_copy(original: Path, copy: Path) -> duckdb.DuckDBPyConnection:
     try:
         return duckdb.connect(copy, config=config)
     except duckdb.Error:
-        log.warning("%s is damaged, so it is rebuilt from the episodes' files.", original)
-        for path in (copy, _write_ahead_log(copy)):
-            path.unlink(missing_ok=True)
+        log.warning("%s is damaged. It is rebuilt, and the old file is kept as podfacts.damaged.", original)
+        copy.replace(original.with_suffix(".damaged"))
+        _write_ahead_log(copy).unlink(missing_ok=True)
         return duckdb.connect(copy, config=config)
 
 
@@ -110,7 +116,9 @@ def _update_episodes(database: duckdb.DuckDBPyConnection, entries: dict[str, _En
         CREATE SCHEMA IF NOT EXISTS internal;
         CREATE TABLE IF NOT EXISTS internal.archive (format_version INTEGER, layout VARCHAR);
         CREATE TABLE IF NOT EXISTS internal.published (episode_id VARCHAR, fingerprint VARCHAR)""")
-    if database.execute("SELECT layout FROM internal.archive").fetchone() != (_LAYOUT,):
+    present = set(database.execute("SELECT table_name, column_name FROM information_schema.columns").fetchall())
+    ours = {(table.name, column.name) for table in ARCHIVE_TABLES + EPISODE_TABLES for column in table.columns}
+    if database.execute("SELECT layout FROM internal.archive").fetchone() != (_LAYOUT,) or not ours <= present:
         database.execute("; ".join([*statements(), "DELETE FROM internal.archive", "DELETE FROM internal.published"]))
         database.execute("INSERT INTO internal.archive VALUES (?, ?)", [FORMAT_VERSION, _LAYOUT])
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
+from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,7 +26,12 @@ class Result:
     rows: list[tuple[Any, ...]]
 
     def records(self) -> list[dict[str, Any]]:
-        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+        """A column name that repeats gets a number, as in DuckDB."""
+        names: list[str] = []
+        for column in self.columns:
+            candidates = chain([column], (f"{column}_{number}" for number in count(1)))
+            names.append(next(name for name in candidates if name not in names))
+        return [dict(zip(names, row, strict=True)) for row in self.rows]
 
 
 def connect(home: str | Path | None = None) -> "duckdb.DuckDBPyConnection":
@@ -40,7 +46,10 @@ def connect(home: str | Path | None = None) -> "duckdb.DuckDBPyConnection":
     try:
         database.execute(f"ATTACH {literal(str(archive.database))} AS podfacts (READ_ONLY); USE podfacts")
     except duckdb.Error as error:
-        raise PodfactsError(f"Cannot open {archive.database}: {str(error).splitlines()[0]}") from error
+        cause = str(error).splitlines()[0]
+        if "set lock" in cause:
+            cause = "another program has it open for writing. Open it read-only there, as with `duckdb -readonly`."
+        raise PodfactsError(f"Cannot open {archive.database}: {cause}") from error
     return database
 
 
@@ -110,4 +119,4 @@ def _accented_letters() -> dict[str, str]:
     for letter in map(chr, range(0xC0, 0x2000)):
         if _bare(letter) != letter.lower():
             spellings[_bare(letter)] += letter
-    return dict(spellings)
+    return dict(spellings) | dict.fromkeys("'’", "'’")

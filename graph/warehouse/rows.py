@@ -159,16 +159,20 @@ class EpisodeRows:
         return {naming.voice: naming for naming in self._identification.namings} if self._identification else {}
 
     @cached_property
-    def _disputed(self) -> set[str | None]:
-        findings = self._verification.findings if self._verification else ()
-        return {finding.voice for finding in findings if finding.severity == "discrepancy"}
+    def _withheld(self) -> set[str | None]:
+        """Voices whose names are disputed, or still wait for a verification that may dispute them."""
+        if self._verification:
+            return {finding.voice for finding in self._verification.findings if finding.severity == "discrepancy"}
+        if VERIFICATION.name in self._state.requested:
+            return {voice for voice, naming in self._namings.items() if naming.method != "correction"}
+        return set()
 
     def _naming(self, voice: str, near_tie: bool = False) -> Row:
         naming = self._namings.get(voice)
         if naming is None:
             return {}
         how = {"method": naming.method, "confidence": None if near_tie else naming.confidence}
-        if naming.suggestion or near_tie or voice in self._disputed:
+        if naming.suggestion or near_tie or voice in self._withheld:
             return {"suggested_speaker": naming.name, **how}
         return {"speaker": naming.name, "speaker_id": naming.person_id, **how}
 

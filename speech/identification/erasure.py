@@ -34,11 +34,4 @@ def erase_forgotten(archive: Archive, episode_id: str) -> None:
         )
     )
     if kept != diarization.voiceprints:
-        DIARIZATION.write(
-            folder,
-            msgspec.structs.replace(diarization, voiceprints=kept),
-            stamp.fingerprint,
-            model=stamp.model,
-            seconds=stamp.seconds,
-            summary=stamp.summary,
-        )
+        DIARIZATION.rewrite(folder, msgspec.structs.replace(diarization, voiceprints=kept), stamp)

@@ -63,6 +63,15 @@ def load_summary(folder: Path, edits: Sequence[TurnEdit]) -> Summary:
     return summary
 
 
+def main_person_share(diarization: Diarization, frames: Frames) -> float:
+    """Of the speech by voices that are long enough to tell apart."""
+    timeline = build_timeline(diarization)
+    profiles, twins = _related(_profiles(timeline, diarization, frames))
+    spoken = {voice: int(timeline.of(voice).sum()) for voice in profiles}
+    people = [sum(spoken[each] for each in (voice, *twins[voice])) for voice in profiles]
+    return max(people) / sum(spoken.values()) if people else 1.0
+
+
 def _summarise(
     cast: Cast, transcript: Transcript, diarization: Diarization, frames: Frames, edits: Sequence[TurnEdit]
 ) -> Summary:

@@ -15,7 +15,6 @@ log = logging.getLogger(__name__)
 
 _GPU_MODEL = "openai/whisper-large-v3-turbo"
 _CPU_MODEL = "openai/whisper-small"
-_SIZES = {"tiny", "base", "small", "medium", "large-v2", "large-v3", "large-v3-turbo"}
 _COPIED = ("tokenizer.json", "preprocessor_config.json")
 
 
@@ -48,9 +47,7 @@ def weight_type() -> str:
 
 
 def ct2_folder(model: str) -> Path:
-    """`model` is a size such as `small`, a hub id or a folder, in Transformers' or CTranslate2's format."""
-    if model.lower().removesuffix(".en") in _SIZES and not Path(model).exists():
-        model = f"openai/whisper-{model.lower()}"
+    """`model` is a hub id or a folder, in Transformers' or CTranslate2's format."""
     if (Path(model).expanduser() / "model.bin").exists():
         return Path(model).expanduser()
     return converted(model, f"ctranslate2-{weight_type()}", lambda folder: _convert(model, folder))

@@ -35,8 +35,9 @@ def test_the_environment_outranks_the_file(archive, monkeypatch):
     archive.settings_file.write_text(LAYERED)
     monkeypatch.setenv("PODFACTS_SPEAKERS", "4")
     monkeypatch.setenv("PODFACTS_DIARIZER", "GMM")
+    monkeypatch.setenv("PODFACTS_ASR_MODEL", "Small")
     settings = load_layers(archive).resolve(episode_id="special")
-    assert (settings.speakers, settings.diarizer) == (4, "gmm")
+    assert (settings.speakers, settings.diarizer, settings.asr_model) == (4, "gmm", "openai/whisper-small")
 
 
 @pytest.mark.parametrize(

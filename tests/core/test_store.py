@@ -62,3 +62,10 @@ def test_an_archive_from_a_newer_release_is_refused(archive):
     (archive.home / "archive.json").write_text(f'{{"format_version": {FORMAT_VERSION + 1}}}')
     with pytest.raises(PodfactsError, match="Upgrade podfacts"):
         Archive.open()
+
+
+def test_a_rewritten_result_keeps_all_of_its_stamp_but_the_digest(tmp_path):
+    first = TRANSCRIPT.write(tmp_path, HELLO, "one", sources={"audio": "a"}, model_versions={"transcription": "m"})
+    second = TRANSCRIPT.rewrite(tmp_path, Transcript("en", ()), first)
+    assert (second.fingerprint, second.sources, second.model_versions) == ("one", first.sources, first.model_versions)
+    assert second.digest != first.digest

@@ -47,8 +47,24 @@ def test_a_correction_renames_facts_without_extracting_them_again_and_can_be_und
     podfacts(copy, "voices", "name", "cables", voice_of(copy, "cables", "Alice Morgan"), "Zoë O'Neill")
     assert stages_rewritten(copy, before) == {"identification", "verification"}
     assert rows(copy, "SELECT count(*) > 0 FROM facts WHERE statement LIKE 'Zoë O''Neill %'") == [(True,)]
-    podfacts(copy, "voices", "undo")
+    assert podfacts(copy, "voices", "undo").stderr == ""
     assert rows(copy, FACTS) == facts
+
+
+def test_an_enrolment_names_its_voice_everywhere_and_one_of_two_people_is_refused(copy):
+    run = podfacts(copy, "voices", "enroll", "Ada King", DEMO / "lighthouses.opus", status=1, PODFACTS_DIARIZER="gmm")
+    assert "More than one person" in run.stderr
+    sample = ("--episode", "lighthouses", "--start", "12", "--end", "25")
+    podfacts(copy, "voices", "enroll", "Nora Bennett", *sample, PODFACTS_DIARIZER="gmm")
+    assert ("enrolment",) in rows(copy, "SELECT method FROM voices WHERE speaker = 'Nora Bennett'")
+
+
+def test_names_are_only_suggested_while_their_verification_is_outstanding(copy):
+    (verification,) = copy.glob("episodes/*cables*/verification.jsonl")
+    verification.unlink()
+    podfacts(copy, "add", DEMO / "cables.opus")
+    in_cables = "FROM voices JOIN episodes USING (episode_id) WHERE guid = 'cables'"
+    assert rows(copy, f"SELECT count(speaker), count(suggested_speaker) {in_cables}") == [(0, 3)]
 
 
 def test_a_person_whom_the_feed_marks_as_away_is_disputed_and_only_suggested(tmp_path, demo):
@@ -73,7 +89,7 @@ def test_a_person_whom_the_feed_marks_as_away_is_disputed_and_only_suggested(tmp
     }
 
 
-@pytest.mark.parametrize("content", [None, b"not a database"])
+@pytest.mark.parametrize("content", [None, b"not a database", bytes(10_000_000)], ids=["deleted", "short", "zeroed"])
 def test_a_lost_database_is_rebuilt_from_the_files(copy, content):
     before, facts, database = result_times(copy), rows(copy, FACTS), copy / "podfacts.duckdb"
     database.write_bytes(content) if content else database.unlink()

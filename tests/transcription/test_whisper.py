@@ -16,7 +16,7 @@ pytestmark = pytest.mark.model
 
 @pytest.fixture(scope="module")
 def whisper():
-    return load_whisper("base")
+    return load_whisper("openai/whisper-base")
 
 
 @pytest.fixture(scope="module")
