@@ -68,8 +68,7 @@ def _remake(context: dg.AssetExecutionContext, stage: Stage[Any], work: EpisodeW
     context.log_event(dg.AssetMaterialization(stage.name, partition=work.episode_id, metadata=metadata))
     if stage.check:
         result = stage.check.evaluate(work.read(stage.slot))
-        context.log_event(
-            dg.AssetCheckEvaluation(
-                dg.AssetKey(stage.name), stage.check.name, result.passed, result.metadata, partition=work.episode_id
-            )
+        evaluation = dg.AssetCheckEvaluation(
+            dg.AssetKey(stage.name), stage.check.name, result.passed, result.metadata, partition=work.episode_id
         )
+        context.log_event(evaluation)  # pyright: ignore[reportArgumentType]

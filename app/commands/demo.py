@@ -16,6 +16,12 @@ from ..terminal import complain, print_result, say
 from .ingest import listed_episodes, run_episodes
 
 _BUNDLE = Path(__file__).parent.parent / "demo"
+_SUGGESTIONS = (
+    "sql \"SELECT speaker, time, quote FROM quotes WHERE kind = 'opinion'\"",
+    "search cable",
+    "serve    # listen, check and correct in the browser",
+    "ui       # the pipeline in Dagster",
+)
 
 
 def demo() -> None:
@@ -36,11 +42,10 @@ def demo() -> None:
     say("\nWhat to try next:")
     if archive != Archive.at():
         say(f"  export PODFACTS_HOME={shlex.quote(str(archive.home))}")
-    say("  podfacts sql \"SELECT speaker, quote, time FROM quotes WHERE kind = 'opinion'\"")
-    say("  podfacts search cable")
-    say("  podfacts voices list")
-    say("  podfacts ui")
-    say("Then point PODFACTS_HOME at a new folder, and run: podfacts ingest FEED_URL --limit 1")
+    command = "uv run podfacts" if "UV" in os.environ else "podfacts"
+    for arguments in _SUGGESTIONS:
+        say(f"  {command} {arguments}")
+    say(f"Then point PODFACTS_HOME at a new folder, and run: {command} ingest FEED_URL --limit 1")
 
 
 def demo_archive() -> Archive:
