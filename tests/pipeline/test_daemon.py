@@ -19,7 +19,7 @@ DEAD_ITEM = """<item><title>Lost</title><guid>lost</guid><pubDate>Mon, 28 Sep 20
 <enclosure url="lost.opus" type="audio/ogg"/></item></channel>"""
 BACKFILL = """mutation($parameters: LaunchBackfillParams!) {
     launchPartitionBackfill(backfillParams: $parameters) { __typename } }"""
-EPISODES = """SELECT guid, status, verdict, count(DISTINCT speaker) FROM episodes LEFT JOIN facts USING (episode_id)
+EPISODES = """SELECT guid, status, verdict, count(DISTINCT speaker) FROM episodes LEFT JOIN turns USING (episode_id)
               GROUP BY ALL ORDER BY 1"""
 
 
@@ -61,7 +61,7 @@ def test_a_backfill_with_a_dead_link_publishes_the_rest_and_the_schedule_takes_a
         httpserver.expect_request(f"/{file.name}").respond_with_data(file.read_bytes(), mimetype="audio/ogg")
     podfacts(tmp_path, "add", httpserver.url_for("/feed.xml"))
 
-    with ui(tmp_path, **SETTINGS, PODFACTS_SCHEDULE="* * * * *") as ask:
+    with ui(tmp_path, **SETTINGS) as ask:
         everything = {
             "assetSelection": [{"path": [name]} for name in UPSTREAM],
             "partitionNames": [key for (key,) in rows(tmp_path, "SELECT episode_id FROM episodes")],
@@ -74,6 +74,7 @@ def test_a_backfill_with_a_dead_link_publishes_the_rest_and_the_schedule_takes_a
         ]
         wait_for(lambda: rows(tmp_path, EPISODES), backfilled)
 
-        feed[0] = whole
+    feed[0] = whole
+    with ui(tmp_path, **SETTINGS, PODFACTS_SCHEDULE="* * * * *"):
         wait_for(lambda: rows(tmp_path, EPISODES), [*backfilled, ("repairs", "done", "verified", 2)])
     assert "404" in rows(tmp_path, "SELECT error FROM episodes WHERE guid = 'lost'")[0][0]
