@@ -107,9 +107,9 @@ def test_sql_reads_what_the_schema_describes(ask):
     ],
 )
 def test_sql_cannot_write_or_read_files_or_the_network(ask, archive, httpserver, query, cause):
-    before = {path: path.read_bytes() for path in archive.home.iterdir()}
+    before = {path: path.read_bytes() for path in archive.home.rglob("*.*")}
     assert cause in ask("sql", query=query.format(folder=archive.home, address=httpserver.url_for("/rows.csv")))
-    assert {path: path.read_bytes() for path in archive.home.iterdir()} == before
+    assert {path: path.read_bytes() for path in archive.home.rglob("*.*")} == before
     assert httpserver.log == []
 
 
