@@ -16,6 +16,7 @@ from scipy.signal import resample_poly
 from sklearn.mixture import GaussianMixture
 
 from podfacts.core.records.base import Span
+from podfacts.core.records.speech import SHORTEST_S
 from podfacts.speech.decoding import decode
 from podfacts.speech.identification.background import (
     BACKGROUND_FILE,
@@ -28,7 +29,6 @@ from podfacts.speech.identification.background import (
     without_channel,
 )
 from podfacts.speech.identification.frames import Frames
-from podfacts.speech.identification.profiles import SHORTEST_S
 from podfacts.speech.identification.timeline import STEPS_PER_S
 from podfacts.speech.recording import Floats, Recording
 

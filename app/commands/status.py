@@ -21,7 +21,7 @@ _SECTIONS = {
     "Findings": "SELECT concat_ws(': ', severity, episode_id, reason) FROM findings ORDER BY 1",
     'Voices without a name (`podfacts voices name EPISODE VOICE "Name"`)': """
         SELECT concat(episode_id, ' ', voice, ': ', round(talk_s / 60, 1), ' min', ', perhaps ' || suggested_speaker)
-        FROM voices WHERE speaker IS NULL ORDER BY talk_s DESC""",
+        FROM voices WHERE state IN ('suggested', 'unknown') ORDER BY talk_s DESC""",
     "Speech that could not be transcribed (table `gaps`)": """
         SELECT concat(episode_id, ': ', round(sum(end_s - start_s))::INT, ' s') FROM gaps
         GROUP BY episode_id ORDER BY sum(end_s - start_s) DESC""",

@@ -4,6 +4,8 @@ from typing import Literal
 
 from .base import Record, Span
 
+SHORTEST_S = 4  # With less of a voice, nothing can tell whose it is.
+
 
 class Audio(Record, frozen=True):
     file: str  # Its name. A download lies in the episode's folder, and a user's own file stays where it is.

@@ -11,7 +11,7 @@ from ...core.episode_state import EpisodeState
 from ...core.files import digest
 from ...core.records.facts import SPEAKER, Fact, Facts
 from ...core.records.feed import Cast, Episode, Show
-from ...core.records.speech import Transcript
+from ...core.records.speech import SHORTEST_S, Transcript
 from ...core.records.turns import Naming, Turn
 from ...core.slots import AUDIO, CAST, DIARIZATION, FACTS, IDENTIFICATION, REFINEMENT, TRANSCRIPT, VERIFICATION
 from ...core.store import Slot
@@ -69,7 +69,10 @@ class EpisodeRows:
         for turn in self._turns:
             talk_s.update({turn.voice: turn.end_s - turn.start_s})
         for voice, seconds in sorted(talk_s.items()):
-            yield {"voice": voice, "talk_s": round(seconds, 2), **self._naming(voice)}
+            naming = self._naming(voice)
+            unnamed = "too little audio" if seconds < SHORTEST_S else "unknown"
+            state = "named" if "speaker" in naming else "suggested" if naming else unnamed
+            yield {"voice": voice, "talk_s": round(seconds, 2), "state": state, **naming}
 
     def turns(self) -> Iterator[Row]:
         for turn in self._turns:

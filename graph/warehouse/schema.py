@@ -97,7 +97,13 @@ EPISODE_TABLES = (
     Table(
         "voices",
         "One row for each voice of an episode.",
-        (_EPISODE, _VOICE, *_NAMING, Column("talk_s", "DOUBLE", "Total length of its turns.")),
+        (
+            _EPISODE,
+            _VOICE,
+            *_NAMING,
+            Column("talk_s", "DOUBLE", "Total length of its turns."),
+            _text("state", "named, suggested, unknown, or too little audio to tell."),
+        ),
     ),
     Table(
         "turns",

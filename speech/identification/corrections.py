@@ -10,6 +10,7 @@ from ...core.archive import Archive
 from ...core.errors import PodfactsError
 from ...core.names import name_key
 from ...core.records.base import Span
+from ...core.records.speech import SHORTEST_S
 from ...core.records.turns import Naming
 from ...core.slots import AUDIO, DIARIZATION, TRANSCRIPT
 from .decisions import (
@@ -31,7 +32,6 @@ from .enrolments import ENROLMENT, EnrolmentClip, Sample, enrolled_profile, enro
 from .erasure import erase_forgotten
 from .frames import FRAMES
 from .namings import Person, person_id_for
-from .profiles import SHORTEST_S
 from .roster import ROSTER, Roster, load_roster
 from .splitting import second_person
 from .timeline import Mask, build_timeline, spans_of

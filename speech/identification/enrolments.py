@@ -8,12 +8,12 @@ import numpy as np
 
 from ...core.archive import Archive
 from ...core.records.base import Record, Span
-from ...core.records.speech import Voiceprint
+from ...core.records.speech import SHORTEST_S, Voiceprint
 from ...core.store import Slot
 from ..recording import Recording
 from .background import load_background
 from .frames import Frames
-from .profiles import SHORTEST_S, Profile, build_profile, pool
+from .profiles import Profile, build_profile, pool
 from .timeline import STEPS_PER_S
 
 

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.records.base import Record
+from ...core.records.speech import SHORTEST_S
 from ..recording import Floats
 from .background import Background, Strangers, unit, without_channel
 from .timeline import STEPS_PER_S, Mask
 
-SHORTEST_S = 4
 _CLIP_S = 10
 _MOST_CLIPS = 16
 # Averaging clips removes noise from strangers too: their cosines spread as each side's clips to this power.

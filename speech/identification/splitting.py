@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from ...core.records.speech import SHORTEST_S
 from .alignment import best_path
 from .background import load_background, without_channel
 from .frames import Frames
-from .profiles import SHORTEST_S
 from .timeline import STEPS_PER_S, Mask, runs_of
 
 _PIECE_STEPS = 2 * STEPS_PER_S

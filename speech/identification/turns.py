@@ -6,12 +6,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.records.speech import Diarization, Transcript
+from ...core.records.speech import SHORTEST_S, Diarization, Transcript
 from ...core.records.turns import Turn
 from .alignment import align
 from .background import load_background, without_channel
 from .frames import FRAMES, Frames
-from .profiles import SHORTEST_S
 from .timeline import NOBODY, STEPS_PER_S, Timeline, TurnEdit, build_timeline, steps
 
 _LONGEST_TIE_S = 4  # Of speech. The diarizer had enough to go on in a longer turn.
