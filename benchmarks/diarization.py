@@ -128,7 +128,7 @@ def speed(options: argparse.Namespace) -> None:
     times_s = {Path(model).name: diarizing_s(model, hour.samples) for model in (GMM, options.standin)}
     if options.senko:
         with tempfile.TemporaryDirectory() as scratch:
-            np.save(file := Path(scratch) / "hour.npy", hour.samples)
+            np.save(file := Path(scratch) / "hour.npy", hour.samples.clip(-1, 1))
             times_s["senko"] = float(subprocess.check_output([options.senko, "-c", TIME_SENKO, file]).split()[-1])
     for name, time_s in times_s.items():
         ratio = f", {times_s['senko'] / time_s:.1f} times senko's speed" if options.senko else ""
