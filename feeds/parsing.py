@@ -11,7 +11,7 @@ import feedparser
 
 from ..core.errors import PodfactsError
 from ..core.records.feed import Episode, PersonTag
-from .addresses import file_name, is_web, media_suffix, redacted, resolve
+from .addresses import file_name, is_web, media_identity, media_suffix, redacted, resolve
 from .dates import parse_date, parse_duration_s
 from .markup import Element, decode_xml, elements, one_line, plain_text, unescape, with_xml_entities
 from .page import MAX_EPISODES, Page
@@ -124,7 +124,8 @@ def _episode(entry: Any, address: str, source: str) -> Episode | None:
     guid = _field(entry, "id")
     if is_web(source):
         # A copy of the media's address may be signed with a token that the feed's own address does not hold.
-        guid, link = (text.partition("?")[0] if text == reference else text for text in (guid, link))
+        guid = guid.partition("?")[0] if guid == reference else guid
+    is_page = is_web(link) and not media_suffix(link) and media_identity(link) != media_identity(media)
     return Episode(
         episode_id="",
         show_id="",
@@ -134,7 +135,7 @@ def _episode(entry: Any, address: str, source: str) -> Episode | None:
         description=redacted(description or subtitle, source),
         published_at=parse_date(_field(entry, "published") or _field(entry, "updated")),
         duration_s=parse_duration_s(_field(entry, "itunes_duration")),
-        link=redacted(link, source) if is_web(link) else None,
+        link=redacted(link, source) if is_page else None,
         subtitle="" if not description or subtitle[:40] in description else redacted(subtitle, source),
         people=_people(entry, source),
         size_bytes=int(size) if re.fullmatch(r"[1-9][0-9]{3,12}", size) else None,

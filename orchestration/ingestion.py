@@ -98,17 +98,18 @@ class Ingestion:
         before, after = ({stage.name for stage in stages} & wanted for stages in (BEFORE_ROSTER, AFTER_ROSTER))
         to_hear = {work.episode_id: (work, stages) for work in works if (stages := outstanding(work, before))}
         to_name = [work.episode_id for work in works if work.episode_id not in to_hear]
+        # Settling would take these further than `wanted` lets them go.
+        skip = () if FACTS.name in wanted else {work.episode_id for work in works}
         published = time.monotonic()
         for number, (work, stages) in enumerate(to_hear.values(), 1):
             self._run(work, stages, f"[{number}/{len(to_hear)}] ")
             to_name.append(work.episode_id)
             if time.monotonic() - published > _PUBLISH_EVERY_S:
                 self._name(to_name, after)
-                self.publish()
+                self._settle(skip)
                 to_name, published = [], time.monotonic()
         self._name(to_name, after)
-        # These have got as far as `wanted` lets them.
-        self._settle(skip={work.episode_id for work in works} if FACTS.name not in wanted else ())
+        self._settle(skip)
 
     def _name(self, episode_ids: Collection[str], wanted: set[str]) -> None:
         self._rebuild_roster()

@@ -92,7 +92,9 @@ def statements_on(published: Published, speaker_id: str, topic: str, ids: Sequen
 
 def turns_between(published: Published, episode_id: str, start_s: float, end_s: float, limit: int) -> list[Quote]:
     def within(_: Quote, words: Sequence[Row]) -> tuple[int, int]:
-        return sum(word["end_s"] <= start_s for word in words[:-1]), sum(word["start_s"] < end_s for word in words[1:])
+        first = sum(word["end_s"] <= start_s for word in words[:-1])
+        last = sum(word["start_s"] < end_s for word in words[1:])
+        return min(first, last), max(first, last)  # They cross where the window lies in a pause.
 
     found = _quotes(published, _TURNS, {"start_s": start_s, "end_s": end_s}, Filters(episode_id=episode_id), limit)
     return list(_excerpts(published, found, within))

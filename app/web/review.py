@@ -61,8 +61,9 @@ def own_clips(published: Published, question: Question) -> list[Row]:
 
 
 def known_clips(published: Published, name: str) -> list[Row]:
-    """Of the person of that name, where their name is surest."""
-    return _clips(published, "speaker = $name", "-confidence", name=name)
+    """Of the person of that name, where their name is surest. None for namesakes, since either could be meant."""
+    condition = "speaker = $name AND method != 'feed' AND (SELECT count(*) FROM people WHERE name = $name) < 2"
+    return _clips(published, condition, "-confidence", name=name)
 
 
 def candidates(published: Published, episode_ids: Sequence[str]) -> list[str]:

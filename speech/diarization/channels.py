@@ -11,6 +11,7 @@ _SMOOTHING_FRAMES = 25
 _ONE_SIDED_DB = 8.0  # More than a gentle pan, less than the leak between two microphones at a table.
 _ONE_SIDED_SHARE = 0.8
 _SHORTEST_SIDE_FRAMES = 2 * FRAMES_PER_S
+_CENTRED_FRAMES = FRAMES_PER_S // 2
 _SECOND_PERSON_SHARE = 0.25  # Less than this of a voice on its other side is misplaced speech, not a person.
 
 
@@ -18,7 +19,7 @@ def follow_channels(labels: Labels, channel_power: Floats | None, count: Speaker
     """Keep each voice on one side, if the file has sides. A side can still hold several voices."""
     if channel_power is None or not (labels != NOBODY).any():
         return labels
-    from scipy.ndimage import uniform_filter1d
+    from scipy.ndimage import binary_opening, uniform_filter1d
 
     power = uniform_filter1d(channel_power[: len(labels)].astype(float), _SMOOTHING_FRAMES, axis=0)
     level_db = 10 * np.log10(np.maximum(power, 1e-12))
@@ -34,7 +35,9 @@ def follow_channels(labels: Labels, channel_power: Floats | None, count: Speaker
 
     spare_voices = count.at_most - len(np.unique(labels[labels != NOBODY])) if count.at_most else len(frames)
     result = labels.copy()
-    result[alone, 0] = _voices_by_side(frames, spare_voices)[labels[alone, 0], sides[alone]]
+    # An intro or advert in the middle has no side to go by.
+    placed = alone & ~binary_opening(alone & ~sided, np.ones(_CENTRED_FRAMES, bool))
+    result[placed, 0] = _voices_by_side(frames, spare_voices)[labels[placed, 0], sides[placed]]
     return result
 
 

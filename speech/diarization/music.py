@@ -18,7 +18,7 @@ def without_music(labels: Labels, recording: Recording) -> Labels:
     """pyannote hears voices in music. Drop its steady stretches in which the speech detector finds no speech."""
     spoken = frame_mask(spoken_spans(recording), len(labels))
     result = labels.copy()
-    for first, end in runs(labels[:, 0] != NOBODY):
+    for first, end in (run for voice in range(labels.max(initial=NOBODY) + 1) for run in runs(labels[:, 0] == voice)):
         if not spoken[first:end].any() and recording.mfcc[first:end, 0].std() < _STEADY_LOUDNESS:
             result[first:end] = NOBODY
     return result

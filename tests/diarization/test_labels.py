@@ -38,6 +38,10 @@ def test_a_voice_in_the_middle_of_a_sided_episode_keeps_its_speech():
     assert by_channel((30, 0, LEFT), (30, 1, RIGHT), (5, 2, MIDDLE), (1, 2, RIGHT), (3, 2, (0.8, 1))) == [0, 1, 2, 2, 2]
 
 
+def test_a_centred_intro_stays_with_the_voice_that_reads_it():
+    assert by_channel((5, 1, MIDDLE), (30, 0, LEFT), (30, 1, RIGHT)) == [1, 0, 1]
+
+
 def test_channels_never_exceed_the_given_count():
     assert by_channel((9, 0, LEFT), (5, 0, RIGHT), at_most=1) == [0, 0]
 

@@ -92,6 +92,9 @@ export function describeTurn(form, turn) {
   const text = turn.querySelector(".text").textContent;
   form.querySelector("blockquote").textContent = text.length > 160 ? `${text.slice(0, 160)}…` : text;
   form.elements.voice.value = turn.dataset.voice;
+  // Whoever speaks a near tie may not be its voice, so the answer must not rename all of that.
+  form.elements.action.value = "reassign";
+  form.querySelector("[value=rename]").disabled = "nearTie" in turn.dataset;
   form.elements.start_s.value = turn.dataset.start;
   form.elements.end_s.value = Number(turn.dataset.end) + 0.001; // Takes in a last word that has no length.
 }

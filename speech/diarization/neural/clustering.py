@@ -26,7 +26,9 @@ def cluster(pipeline: Any, windows: Windows, embeddings: Floats, count: SpeakerC
     if stride > 1:
         distances = cdist(embeddings.reshape(speaking.size, -1), centroids, pipeline.clustering.metric)
         closeness = np.where(speaking[:, :, None], -distances.reshape(*speaking.shape, -1), -np.nanmax(distances) - 1)
-        constrained = pipeline.clustering.constrained_assignment
+        # As in pyannote, a count that had to be forced lets two slots of a window share a voice.
+        forced = len(centroids) in (count.at_least, count.at_most)
+        constrained = pipeline.clustering.constrained_assignment and not forced
         voices = pipeline.clustering.constrained_argmax(closeness) if constrained else closeness.argmax(axis=2)
     return np.where(speaking, voices, NOBODY)
 

@@ -42,8 +42,10 @@ class NeuralDiarizer:
     def load(cls, model: str, folder: Path) -> "NeuralDiarizer":
         pipeline = _load_pipeline(model, folder)
         embedding_model = _weights_identity(pipeline._embedding)
-        share_filters(pipeline)
-        pipeline.to(_best_device())
+        device = _best_device()
+        if device.type == "cpu":  # A GPU gains little, and Apple's refuses so long a convolution before macOS 15.1.
+            share_filters(pipeline)
+        pipeline.to(device)
         fix_reproducibility(pipeline.device)
         return cls(pipeline, embedding_model)
 

@@ -12,7 +12,7 @@ from ....core.models import converted
 from ....core.records.base import Record
 from ....core.records.speech import SpeakerCount
 from ...features import SAMPLE_RATE
-from ..labels import NOBODY, Labels
+from ..labels import NOBODY, Ints, Labels
 from .clustering import cluster, vote
 from .embeddings import exact_embeddings, resnet_of
 from .segmentation import Windows, segment
@@ -48,7 +48,9 @@ def may_share_trunk(pipeline: Any, identity: str, windows: Windows) -> bool:
         log.info("It agrees." if agreement.holds else "It does not, so the slower exact mode stays on.")
         write_json(folder / _FILE, agreement)
 
-    folder = converted(f"{identity}-{pipeline.device.type}-{_CHECK_VERSION}", "diarizer-checks", check)
+    # Both modes agree on a monologue by construction, so its outcome must not stand for dialogue.
+    kind = "dialogue" if _speakers(windows).max() > 1 else "monologue"
+    folder = converted(f"{identity}-{pipeline.device.type}-{kind}-{_CHECK_VERSION}", "diarizer-checks", check)
     agreement = read_json(folder / _FILE, Agreement)
     return agreement is not None and agreement.holds
 
@@ -70,9 +72,14 @@ def _liveliest_start(windows: Windows) -> int | None:
     if len(windows.activity) < count:
         return None
     speech = np.convolve(windows.activity.max(axis=2).mean(axis=1), np.ones(count) / count, "valid")
-    speakers = np.convolve((windows.activity.mean(axis=1) > 0.1).sum(axis=1), np.ones(count), "valid")
+    speakers = np.convolve(_speakers(windows), np.ones(count), "valid")
     enough = speech >= _LEAST_SPEECH_SHARE
     return windows.first_sample(int((speakers * enough).argmax())) if enough.any() else None
+
+
+def _speakers(windows: Windows) -> Ints:
+    """(window,) how many speak for more than a moment."""
+    return (windows.activity.mean(axis=1) > 0.1).sum(axis=1)
 
 
 def _disagreement(first: Labels, second: Labels) -> float:
