@@ -156,3 +156,11 @@ def test_damaged_feed_is_read_or_refused_cleanly(edits):
     with contextlib.suppress(PodfactsError):
         for episode in parse(data).items:
             assert episode.media.lower().startswith(("http://", "https://", "unsupported:"))
+
+
+def test_a_link_to_the_media_is_dropped_because_it_may_be_signed():
+    links = ["https://track.example.org/cdn.example.org/s3cret/1.mp3?key=k", "https://example.org/notes/1"]
+    items = parse(
+        rss(*(item(n, link=link, url="https://cdn.example.org/s3cret/1.mp3") for n, link in enumerate(links, 1)))
+    ).items
+    assert [each.link for each in items] == [None, links[1]]

@@ -1,0 +1,18 @@
+"""An archive stored by a release opens whole in every later one. Never regenerate these folders."""
+
+import shutil
+
+from support import ROOT, podfacts, rows
+
+WITHOUT_MODELS = {"PODFACTS_LLM": "none", "PODFACTS_NER_MODEL": "none"}
+
+
+def test_format_1_gives_its_words_facts_enrolment_and_correction(tmp_path):
+    home = shutil.copytree(ROOT / "tests" / "data" / "format-1", tmp_path / "home")
+    podfacts(home, "voices", "name", "lighthouses", "SPEAKER_01", "Tom Fletcher", **WITHOUT_MODELS)
+    assert rows(home, "SELECT count(*) FROM words") == [(571,)]
+    facts = dict(rows(home, "SELECT speaker, count(*) FROM facts GROUP BY 1"))
+    assert facts == {"Alice Morgan": 12, "Nora Bennett": 5, "Tom Fletcher": 10}
+    assert {("Alice Morgan", "correction"), ("Nora Bennett", "enrolment")} <= set(
+        rows(home, "SELECT speaker, method FROM voices")
+    )
