@@ -36,7 +36,8 @@ def follow_channels(labels: Labels, channel_power: Floats | None, count: Speaker
     spare_voices = count.at_most - len(np.unique(labels[labels != NOBODY])) if count.at_most else len(frames)
     result = labels.copy()
     # An intro or advert in the middle has no side to go by.
-    placed = alone & ~binary_opening(alone & ~sided, np.ones(_CENTRED_FRAMES, bool))
+    centred = np.asarray(binary_opening(alone & ~sided, np.ones(_CENTRED_FRAMES, bool)), bool)
+    placed = alone & ~centred
     result[placed, 0] = _voices_by_side(frames, spare_voices)[labels[placed, 0], sides[placed]]
     return result
 
