@@ -4,6 +4,7 @@ from collections.abc import Collection
 from itertools import takewhile
 from typing import Any
 
+from ..core.episode_state import EpisodeState
 from .audio import audio
 from .cast import cast
 from .diarization import diarization
@@ -31,6 +32,11 @@ def stages_until(asset: str) -> set[str]:
     return own.union(*map(stages_until, UPSTREAM[asset]))
 
 
+def is_heard(state: EpisodeState) -> bool:
+    """Whether the episode has all that the roster and identification read."""
+    return all(stage.name in state.finished for stage in BEFORE_ROSTER)
+
+
 def outstanding(work: EpisodeWork, wanted: Collection[str]) -> list[str]:
     """The `wanted` stages that are missing, failed or out of date, and those that read them."""
     state = work.state()
@@ -50,7 +56,7 @@ def unsettled(work: EpisodeWork, also: Collection[str] = ()) -> list[str]:
     A changed model or prompt is no reason here. That waits for `ingest` or the schedule.
     """
     state = work.state()
-    if not all(stage.name in state.finished for stage in BEFORE_ROSTER):
+    if not is_heard(state):
         return []
     failed = {failure.stage for failure in state.failures}
     untroubled = takewhile(lambda name: name not in failed, (stage.name for stage in AFTER_ROSTER))

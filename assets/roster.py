@@ -10,7 +10,7 @@ from ..core.records.feed import Episode
 from ..speech.identification.roster import ROSTER, rebuild_roster, roster_fingerprint
 from .episode_asset import plain_failures
 from .identification import identification
-from .pipeline import BEFORE_ROSTER, UPSTREAM
+from .pipeline import UPSTREAM, is_heard
 from .stage import Stage
 from .verification import verification
 from .workspace import EpisodeWork, Workspace
@@ -19,8 +19,7 @@ log = logging.getLogger(__name__)
 
 
 def _heard(workspace: Workspace) -> list[EpisodeWork]:
-    names = {stage.name for stage in BEFORE_ROSTER}
-    return [work for work in workspace.episodes() if names <= work.state().finished.keys()]
+    return [work for work in workspace.episodes() if is_heard(work.state())]
 
 
 def _episodes(works: list[EpisodeWork]) -> list[Episode]:

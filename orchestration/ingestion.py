@@ -8,7 +8,7 @@ from functools import cached_property
 
 import dagster as dg
 
-from ..assets.pipeline import AFTER_ROSTER, BEFORE_ROSTER, outstanding, stages_until, unsettled
+from ..assets.pipeline import AFTER_ROSTER, BEFORE_ROSTER, is_heard, outstanding, stages_until, unsettled
 from ..assets.roster import pending_roster
 from ..assets.warehouse import pending_warehouse
 from ..assets.workspace import EpisodeWork, Workspace
@@ -113,8 +113,8 @@ class Ingestion:
 
     def _name(self, episode_ids: Collection[str], wanted: set[str]) -> None:
         self._rebuild_roster()
-        workspace, needed = Workspace(self._archive), {stage.name for stage in BEFORE_ROSTER}
-        heard = (work for work in map(workspace.episode, episode_ids) if needed <= work.state().finished.keys())
+        workspace = Workspace(self._archive)
+        heard = (work for work in map(workspace.episode, episode_ids) if is_heard(work.state()))
         to_run = [(work, stages) for work in heard if (stages := outstanding(work, wanted))]
         published = time.monotonic()
         for number, (work, stages) in enumerate(to_run, 1):

@@ -24,9 +24,8 @@ def speech_probabilities(samples: NDArray[np.float32]) -> NDArray[np.float32]:
 
 def find_speech(probabilities: NDArray[np.float32], duration_s: float, shortest_pause_s: float = 0.15) -> list[Span]:
     """Stretches that stay above 0.35 and reach 0.5, joined across pauses too short to be a breath."""
-    edges = np.flatnonzero(np.diff(probabilities > 0.35, prepend=False, append=False)).reshape(-1, 2)
     spans: list[Span] = []
-    for first, end in edges.tolist():
+    for first, end in runs(probabilities > 0.35).tolist():
         if probabilities[first:end].max() < 0.5:
             continue
         start_s, end_s = round(first * STEP_S, 3), round(min(end * STEP_S, duration_s), 3)
@@ -34,3 +33,8 @@ def find_speech(probabilities: NDArray[np.float32], duration_s: float, shortest_
             start_s = spans.pop().start_s
         spans.append(Span(start_s, end_s))
     return spans
+
+
+def runs(mask: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """(run, 2) the first index and the end of each stretch where `mask` holds."""
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)

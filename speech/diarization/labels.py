@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ...core.records.base import Span
 from ...core.records.speech import Diarization, SpeakerCount, Speech
+from ..activity import runs
 from ..features import FRAMES_PER_S
 
 Ints = NDArray[np.intp]
@@ -25,11 +26,6 @@ def frame_mask(spans: Sequence[Span], frame_count: int) -> NDArray[np.bool_]:
     for span in spans:
         mask[frames_of(span)] = True
     return mask
-
-
-def runs(mask: NDArray[np.bool_]) -> Ints:
-    """(run, 2) the first index and the end of each stretch where `mask` holds."""
-    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
 
 
 def voice_names(labels: Labels) -> dict[int, str]:

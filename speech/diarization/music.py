@@ -1,9 +1,9 @@
 """Telling speech from the singing and jingles that a speech detector lets through."""
 
 from ...core.records.base import Span
-from ..activity import STEP_S
+from ..activity import STEP_S, runs
 from ..recording import Recording
-from .labels import NOBODY, Labels, frame_mask, frames_of, runs
+from .labels import NOBODY, Labels, frame_mask, frames_of
 
 _SURE_PROBABILITY = 0.7
 _STEADY_LOUDNESS = 9.0  # Standard deviation of the first MFCC, about 5.6 dB. Syllables swing further.

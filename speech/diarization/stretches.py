@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..activity import runs
 from ..recording import Floats
-from .labels import Ints, runs
+from .labels import Ints
 from .voice_space import load_voice_space
 
 PIECE_FRAMES = 150  # Long enough to tell a voice by, and short enough to hold only one.

@@ -3,10 +3,11 @@
 import numpy as np
 
 from ...core.records.speech import SHORTEST_S
+from ..activity import runs
 from .alignment import best_path
 from .background import load_background, without_channel
 from .frames import Frames
-from .timeline import STEPS_PER_S, Mask, runs_of
+from .timeline import STEPS_PER_S, Mask
 
 _PIECE_STEPS = 2 * STEPS_PER_S
 _ROUNDS = 5
@@ -22,7 +23,7 @@ def second_person(frames: Frames, speech: Mask) -> Mask | None:
     starts = np.concatenate(
         [
             np.linspace(first, end, max(1, round((end - first) / _PIECE_STEPS)), endpoint=False).astype(int)
-            for first, end in runs_of(speech)
+            for first, end in runs(speech)
         ]
     )
     _, firsts, piece_of = np.unique(np.searchsorted(starts, frames.steps[rows], "right"), True, True)

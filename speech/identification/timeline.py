@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ...core.records.base import Record, Span
 from ...core.records.speech import Diarization, Speech
+from ..activity import runs
 
 STEPS_PER_S = 50
 NOBODY = -1
@@ -68,10 +69,5 @@ def mask_of(spans: Iterable[Span | Speech], length: int) -> Mask:
     return mask
 
 
-def runs_of(mask: Mask) -> NDArray[np.intp]:
-    """(run, 2) first and end steps."""
-    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
-
-
 def spans_of(mask: Mask) -> tuple[Span, ...]:
-    return tuple(Span(*run) for run in (runs_of(mask) / STEPS_PER_S).tolist())
+    return tuple(Span(*run) for run in (runs(mask) / STEPS_PER_S).tolist())

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ...activity import runs
 from ...recording import Floats, Recording
-from ..labels import NOBODY, Labels, frame_mask, runs
+from ..labels import NOBODY, Labels, frame_mask
 from ..stretches import cut_cells
 
 _TRUST = 0.1  # What pyannote's opinion of a frame adds to that voice's log-likelihood.
