@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 AUTO = "auto"
 NONE = "none"
-Role = Literal["transcription", "diarization", "llm", "names in text"]
+Role = Literal["transcription", "diarization", "llm", "names in text", "sentence vectors"]
 _REFUSALS = {401, 403, 404}
 
 

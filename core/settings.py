@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import msgspec
 
@@ -27,12 +27,19 @@ class Settings(Record, frozen=True):
     diarizer: str = "auto"
     llm: str = "auto"
     ner_model: str = "auto"
+    vector_model: str = "auto"
     language: str | None = None
     speakers: _Count | None = None
     min_speakers: _Count | None = None
     max_speakers: _Count | None = None
     strictness: Literal["strict", "normal", "low"] = "strict"
     schedule: str = "0 * * * *"
+    vocabulary: tuple[str, ...] = ()
+    transcripts: Literal["transcribe", "publisher"] = "transcribe"
+    keep_audio: Literal["original", "compact", "none"] = "original"
+    concurrency: _Count | None = None
+    redis_url: str | None = None
+    postgres_url: str | None = None
 
     @property
     def models(self) -> dict[Role, str]:
@@ -41,6 +48,7 @@ class Settings(Record, frozen=True):
             "diarization": self.diarizer,
             "llm": self.llm,
             "names in text": self.ner_model,
+            "sentence vectors": self.vector_model,
         }
 
     @property
@@ -49,8 +57,8 @@ class Settings(Record, frozen=True):
 
 
 _TYPES = {field.name: field.type for field in msgspec.structs.fields(Settings)}
-_ARCHIVE_WIDE = {"strictness", "schedule"}
-_KEYWORDS = {"auto", "none", "gmm", "strict", "normal", "low"}
+_ARCHIVE_WIDE = {"strictness", "schedule", "vector_model", "concurrency", "redis_url", "postgres_url"}
+_KEYWORDS = {"auto", "none", "gmm", "strict", "normal", "low", "transcribe", "publisher", "original", "compact"}
 _WHISPER_SIZES = {"tiny", "base", "small", "medium", "large-v2", "large-v3", "large-v3-turbo"}
 
 _Values = dict[str, Any]
@@ -138,7 +146,8 @@ def _checked(table: Mapping[str, object], where: str) -> _Values:
         try:
             values[name] = _converted(name, value)
         except ValueError as error:
-            raise PodfactsError(f"{where}: {name} cannot be {value!r}: {error}.") from error
+            shown = "that" if name.endswith("_url") else repr(value)  # An address may hold a password.
+            raise PodfactsError(f"{where}: {name} cannot be {shown}: {error}.") from error
     return values
 
 
@@ -153,10 +162,15 @@ def _converted(name: str, value: object) -> object:
             return f"openai/whisper-{value.lower()}"
         if name == "language":
             return None if value == "auto" else language_code(value)
+        if name == "concurrency" and value == "auto":
+            return None
+        if name == "vocabulary":
+            return tuple(term.strip() for term in re.split(r"[,;\n]", value) if term.strip())
     try:
         return msgspec.convert(value, _TYPES[name], strict=False)
     except msgspec.ValidationError as error:
-        raise ValueError("use strict, normal or low" if name == "strictness" else str(error)) from error
+        choices = get_args(_TYPES[name]) if get_origin(_TYPES[name]) is Literal else ()
+        raise ValueError(f"use {', '.join(choices[:-1])} or {choices[-1]}" if choices else str(error)) from error
 
 
 def language_code(tag: str) -> str:

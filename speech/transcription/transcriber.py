@@ -25,7 +25,9 @@ _EDGE_S = 0.07  # Under half the shortest pause. A word may lie a little outside
 _HINT_WEIGHT = 3.0  # Feeds often carry their host's default tag, so it only settles close calls.
 
 
-def transcribe(recording: Recording, whisper: Whisper, language: str | None, hint: str | None = None) -> Transcript:
+def transcribe(
+    recording: Recording, whisper: Whisper, language: str | None, hint: str | None = None, spellings: Sequence[str] = ()
+) -> Transcript:
     """Transcribe in `language` if given, else in the language heard, with the feed's `hint` as a prior."""
     if language and language not in whisper.languages:
         raise PodfactsError(f"The transcription model does not know the language {language}.")
