@@ -26,6 +26,7 @@ class Transcript(Record, frozen=True):
     words: tuple[Word, ...]  # In order of time.
     gaps: tuple[Span, ...] = ()  # Speech for which no attempt gave trustworthy words.
     repeats_removed: int = 0
+    spellings: tuple[str, ...] = ()  # The names and terms that the decoder was given as a hint.
 
     def text(self, first_word: int = 0, end_word: int | None = None) -> str:
         return "".join(word.text for word in self.words[first_word:end_word]).strip()
