@@ -6,6 +6,7 @@ import numpy as np
 
 from ..activity import runs
 from ..recording import Floats
+from ..viterbi import best_path
 from .labels import Ints
 from .voice_space import load_voice_space
 
@@ -58,7 +59,7 @@ class Stretches:
         return scores
 
     def best_path(self, scores: Floats) -> Ints:
-        return best_path(scores, np.where(self.after_pause, _CHANGE_COST_IN_PAUSE, _CHANGE_COST_IN_SPEECH))
+        return best_path(scores, np.where(self.after_pause[1:], _CHANGE_COST_IN_PAUSE, _CHANGE_COST_IN_SPEECH))
 
 
 def even_lengths(length: int, about: int) -> Ints:
@@ -81,17 +82,3 @@ def cut_cells(mfcc: Floats, spoken: np.ndarray) -> Stretches:
         after_pause=np.isin(cuts[:-1], span_starts),
         pieces=np.repeat(np.arange(len(piece_lengths)), [len(cells) for cells in cells_by_piece]),
     )
-
-
-def best_path(scores: Floats, change_costs: np.ndarray) -> Ints:
-    """Viterbi: the column of each row that maximises the scores, less `change_costs[row]` for changing into a row."""
-    totals = scores.astype(float)
-    for row in range(1, len(totals)):
-        before = totals[row - 1]
-        totals[row] += np.maximum(before, before.max() - change_costs[row])
-    stays = totals[:-1] >= (totals[:-1].max(axis=1) - change_costs[1:])[:, None]
-    path = totals.argmax(axis=1)
-    for row in range(len(path) - 2, -1, -1):
-        if stays[row, path[row + 1]]:
-            path[row] = path[row + 1]
-    return path

@@ -36,6 +36,11 @@ class Frames(Record, frozen=True):
         levels = ((values - centre) / resolution).round().clip(-127, 127).astype(np.int8)
         return cls(np.packbits(kept).tobytes(), levels.tobytes(), tuple(centre.tolist()), tuple(resolution.tolist()))
 
+    @classmethod
+    def empty(cls) -> "Frames":
+        """For an episode that has no audio."""
+        return cls(b"", b"", (0.0,) * _WIDTH, (1.0,) * _WIDTH)
+
     @property
     def steps(self) -> NDArray[np.intp]:
         """(frame,) where each lies on the timeline."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...core.records.speech import SHORTEST_S
 from ..activity import runs
-from .alignment import best_path
+from ..viterbi import best_path
 from .background import load_background, without_channel
 from .frames import Frames
 from .timeline import STEPS_PER_S, Mask
@@ -33,7 +33,7 @@ def second_person(frames: Frames, speech: Mask) -> Mask | None:
     for _ in range(_ROUNDS):
         gmms = [mixture.adapted(values[second[piece_of] == side]) for side in (False, True)]
         scores = np.array([np.bincount(piece_of, gmm.log_likelihoods(values)) for gmm in gmms], float).T
-        second = np.array(best_path(scores, [_CHANGE_COST] * (len(scores) - 1)), bool)
+        second = best_path(scores, [_CHANGE_COST] * (len(scores) - 1)).astype(bool)
     chosen = second[piece_of] if second[piece_of].mean() <= 0.5 else ~second[piece_of]
     part = np.zeros(len(speech), bool)
     part[frames.steps[rows[chosen]]] = True

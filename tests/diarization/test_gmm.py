@@ -11,9 +11,9 @@ from podfacts.core.records.base import Span
 from podfacts.core.records.speech import SpeakerCount
 from podfacts.speech.decoding import decode
 from podfacts.speech.diarization.diarizers import load_diarizer
-from podfacts.speech.diarization.stretches import best_path
 from podfacts.speech.features import SAMPLE_RATE
 from podfacts.speech.recording import Recording
+from podfacts.speech.viterbi import best_path
 
 pytestmark = pytest.mark.model
 
@@ -100,9 +100,9 @@ def test_a_long_episode_starts_from_a_sample_and_ends_with_the_same_voices(episo
 
 @given(st.lists(st.tuples(*[st.integers(-5, 5)] * 3, st.integers(0, 6)), min_size=1, max_size=5))
 def test_the_best_path_is_the_best_of_all_paths(rows):
-    scores, costs = np.array(rows, np.float32)[:, :3], np.array(rows)[:, 3]
+    scores, costs = np.array(rows, np.float32)[:, :3], np.array(rows)[1:, 3]
 
     def total(path):
-        return scores[np.arange(len(rows)), path].sum() - costs[1:][np.diff(path) != 0].sum()
+        return scores[np.arange(len(rows)), path].sum() - costs[np.diff(path) != 0].sum()
 
     assert total(best_path(scores, costs)) == max(map(total, product(range(3), repeat=len(rows))))
