@@ -1,23 +1,107 @@
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ..core.episode_state import EpisodeState
 from ..core.errors import PodfactsError
-from ..core.files import file_sha256
-from ..core.records.speech import Audio
+from ..core.files import digest, file_sha256
+from ..core.records.speech import Audio, Script
 from ..core.slots import AUDIO
-from ..feeds.media import fetch_media, local_path
+from ..core.store import Summary
+from ..feeds.addresses import is_web
+from ..feeds.media import fetch_media, has_recording, kept_recording, local_path, login_source
+from ..feeds.transcripts.reading import SCRIPT_VERSION, download_script, read_script
+from .diarization import diarization
 from .stage import Stage
+from .transcript import transcript
 from .workspace import EpisodeWork
 
+log = logging.getLogger(__name__)
 
-def _own_file_version(work: EpisodeWork) -> tuple[int, int] | None:
-    """A download is never repeated, but a user's own file can be edited. One that has gone changes nothing."""
-    path = local_path(work.episode)
-    if path and path.is_file():
-        status = path.stat()
-        return status.st_size, status.st_mtime_ns
-    stored = work.read(AUDIO) if path and AUDIO.stamp(work.folder) else None
-    return (stored.size_bytes, stored.modified_ns) if stored else None
+
+@dataclass(frozen=True)
+class _AudioStage(Stage[Audio]):
+    def is_current(self, work: EpisodeWork, state: EpisodeState) -> bool:
+        """A download that was dropped is missed only when a stage has to listen to it again."""
+        if not super().is_current(work, state):
+            return False
+        if not is_web(work.episode.media) or _is_kept(work):
+            return True
+        given = state.finished[self.name].parts
+        listeners = {"words": transcript, "voices": diarization}
+        return all(part in given or stage.is_current(work, state) for part, stage in listeners.items())
+
+
+def _is_kept(work: EpisodeWork) -> bool:
+    return kept_recording(work.episode, work.folder) is not None
+
+
+def _stored(work: EpisodeWork) -> Audio | None:
+    return work.read(AUDIO) if AUDIO.stamp(work.folder) else None
+
+
+def _file_version(path: Path) -> tuple[int, int] | None:
+    status = path.stat() if path.is_file() else None
+    return status and (status.st_size, status.st_mtime_ns)
+
+
+def _inputs(work: EpisodeWork) -> object:
+    """A download is never repeated, but a user's own files can be edited. One that has gone changes nothing."""
+    path, source = local_path(work.episode), work.script_source
+    version = path and _file_version(path)
+    if path and not version and (stored := _stored(work)):
+        version = stored.size_bytes, stored.modified_ns
+    return (version, SCRIPT_VERSION, _script_version(work, source)) if source else version
+
+
+def _script_version(work: EpisodeWork, source: str | None) -> tuple[int, int] | None:
+    if not source or not Path(source).is_absolute():
+        return None
+    return _file_version(Path(source)) or ((stored := _stored(work)) and stored.script_version)
 
 
 def _fetch(work: EpisodeWork) -> Audio:
+    source = work.script_source
+    version, script = _script_version(work, source), _script(work, source) if source else None
+    return replace(_media(work, script), script=script, script_version=version)
+
+
+def _script(work: EpisodeWork, source: str) -> Script | None:
+    from ..feeds.web import PassingError
+
+    stored = _stored(work)
+    try:
+        if not Path(source).is_absolute():
+            return download_script(
+                source, source=login_source(work.show), may_be_private=work.show.media_may_be_private
+            )
+        return stored.script if stored and stored.script and not Path(source).exists() else read_script(Path(source))
+    except PodfactsError as error:
+        if isinstance(error, PassingError) or not work.has_publishers_transcript:
+            raise
+        log.warning(
+            '"%s" is transcribed, because its publisher\'s transcript cannot be used: %s', work.episode.title, error
+        )
+        return None
+
+
+def _media(work: EpisodeWork, script: Script | None) -> Audio:
+    stored, own_file = _stored(work), local_path(work.episode)
+    # Once made from a transcript with speakers, an episode needs its recording only for playing.
+    is_spared = script and script.has_speakers and not own_file and work.settings.keep_audio == "none"
+    must_fetch = own_file.is_file() if own_file else not (is_spared or _is_kept(work))
+    if stored and stored.file and not must_fetch:
+        return stored
+    if script and (is_spared or not has_recording(work.episode)):
+        times = digest([(speech.start_s, speech.end_s) for speech in script.speech])
+        return Audio("", times, 0, max(speech.end_s for speech in script.speech))
+    fetched = _fetched(work)
+    return stored if stored and stored.sha256 == fetched.sha256 and not own_file else fetched
+
+
+def _fetched(work: EpisodeWork) -> Audio:
     from ..speech.decoding import probe_duration_s
 
     path = fetch_media(work.show, work.episode, work.folder)
@@ -32,16 +116,31 @@ def _fetch(work: EpisodeWork) -> Audio:
     return Audio(path.name, file_sha256(path), status.st_size, duration_s, status.st_mtime_ns)
 
 
-audio = Stage(
-    AUDIO,
-    "The media file of one episode, with its hash. Every time in the archive refers to this copy.",
-    version=1,
-    inputs=_own_file_version,
-    make=_fetch,
-    parts=lambda audio: {"content": audio.sha256},
-    summarise=lambda work, audio: {
+def _parts(audio: Audio) -> dict[str, object]:
+    """`words` and `voices` are there if an existing transcript gives them, so that no model has to."""
+    parts: dict[str, object] = {"content": audio.sha256}
+    if script := audio.script:
+        parts["words"] = script.language, script.words
+        if script.has_speakers or not audio.file:
+            parts["voices"] = script
+    return parts
+
+
+def _summarise(work: EpisodeWork, audio: Audio) -> Summary:
+    return {
         "minutes": round(audio.duration_s / 60, 1),
         "megabytes": round(audio.size_bytes / 1e6, 1),
-        "sha256": audio.sha256,
-    },
+        "sha256": audio.sha256 if audio.file else None,
+        "existing_transcript": "yes" if audio.script else None,
+    }
+
+
+audio = _AudioStage(
+    AUDIO,
+    "The media file of one episode with its hash, and its existing transcript. Every time refers to this copy.",
+    version=1,
+    inputs=_inputs,
+    make=_fetch,
+    parts=_parts,
+    summarise=_summarise,
 )

@@ -1,7 +1,8 @@
 from ..core.cache import cached
 from ..core.records.turns import Identification, Naming, Turn
-from ..core.slots import DIARIZATION, IDENTIFICATION, TRANSCRIPT
+from ..core.slots import AUDIO, DIARIZATION, IDENTIFICATION, TRANSCRIPT
 from ..core.store import Summary
+from ..feeds.transcripts.voices import script_turns
 from ..speech.identification.corrections import turn_edits
 from ..speech.identification.roster import IDENTIFICATION_VERSION, name_voices
 from ..speech.identification.turns import find_turns
@@ -16,6 +17,8 @@ def _namings(work: EpisodeWork) -> tuple[Naming, ...]:
 def _turns(work: EpisodeWork) -> tuple[Turn, ...]:
     """Kept apart from the names, so that renaming a voice does not score the frames again."""
     edits, stamps = turn_edits(work.archive, work.episode_id), work.state().finished
+    if "voices" in stamps[AUDIO.name].parts and (script := work.read(AUDIO).script):
+        return script_turns(script, edits)
     return cached(
         work.folder / "cache" / "turns",
         (IDENTIFICATION_VERSION, stamps[TRANSCRIPT.name].digest, stamps[DIARIZATION.name].digest, edits),

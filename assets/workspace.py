@@ -1,22 +1,23 @@
 """What the stages of one run share: the archive, its settings and each episode's decoded audio."""
 
+import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from ..core.archive import Archive
 from ..core.episode_state import EpisodeState
 from ..core.errors import PodfactsError
-from ..core.files import digest
+from ..core.files import digest, file_sha256
 from ..core.models import model_version
 from ..core.records.feed import Episode, Show
 from ..core.settings import SettingLayers, Settings, load_layers
 from ..core.slots import AUDIO
 from ..core.store import Slot
 from ..feeds.cast import CastSource, cast_sources
-from ..feeds.media import local_path
+from ..feeds.media import fetch_media, has_recording, kept_recording, local_path
 from ..feeds.removal import current_shows
 from ..speech.identification.roster import Roster, load_roster
 
@@ -87,13 +88,43 @@ class EpisodeWork:
         return self.workspace.layers.resolve(self.show.show_id, self.show.title, self.episode_id)
 
     @property
-    def recording(self) -> "Recording":
-        from ..speech.decoding import decode
+    def has_publishers_transcript(self) -> bool:
+        return self.show.kind == "feed" and self.episode.transcript is not None
 
+    @property
+    def script_source(self) -> str | None:
+        """Where the transcript lies that stands in for transcription. A feed's is used only on request."""
+        is_declined = self.has_publishers_transcript and self.settings.transcripts != "publisher"
+        return None if is_declined else self.episode.transcript
+
+    def script_part(self, part: Literal["words", "voices"]) -> str | None:
+        """The digest of what an existing transcript gives in a model's place, if it does."""
+        stamp = AUDIO.stamp(self.folder) if self.script_source else None
+        return stamp.parts.get(part) if stamp else None
+
+    @property
+    def recording(self) -> "Recording":
         recordings = self.workspace.recordings
         if self.episode_id not in recordings:
-            recordings[self.episode_id] = decode(local_path(self.episode) or self.folder / self.read(AUDIO).file)
+            recordings[self.episode_id] = self._decoded()
         return recordings[self.episode_id]
+
+    def _decoded(self) -> "Recording":
+        from ..speech.decoding import decode
+
+        if not has_recording(self.episode):
+            raise PodfactsError(f'"{self.episode.title}" was made from a transcript and has no audio.')
+        if path := local_path(self.episode) or kept_recording(self.episode, self.folder):
+            return decode(path)
+        sha256 = self.read(AUDIO).sha256
+        with tempfile.TemporaryDirectory() as scratch:
+            path = fetch_media(self.show, self.episode, Path(scratch))
+            if file_sha256(path) != sha256:
+                raise PodfactsError(
+                    f'The audio of "{self.episode.title}" was not kept, and its host now sends another copy, '
+                    "in which the times may differ."
+                )
+            return decode(path)
 
     def state(self) -> EpisodeState:
         return EpisodeState(self.folder)

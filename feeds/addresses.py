@@ -10,6 +10,7 @@ MEDIA_SUFFIXES = frozenset({
     ".aac", ".ac3", ".aif", ".aiff", ".amr", ".avi", ".caf", ".flac", ".flv", ".m4a", ".m4b", ".m4v", ".mka", ".mkv",
     ".mov", ".mp2", ".mp3", ".mp4", ".mpeg", ".mpg", ".oga", ".ogg", ".ogv", ".opus", ".wav", ".webm", ".wma", ".wmv",
 })  # fmt: skip
+TRANSCRIPT_SUFFIXES = (".json", ".vtt", ".srt")  # Those with the finest times first.
 
 # Unlike urlsplit, this takes any text: a feed's broken address must fail its episode and nothing else.
 _PARTS = re.compile(

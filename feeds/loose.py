@@ -1,7 +1,7 @@
-"""Media files that come without a feed."""
+"""Media and transcript files that come without a feed."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -11,8 +11,9 @@ from ..core.archive import Archive
 from ..core.errors import PodfactsError
 from ..core.records.feed import Episode, Show
 from .catalogue import CATALOGUE_LOCK, Listing, load_shows, new_show, save_show
+from .folders import file_item, folder_items
 from .keys import mint_episode_id
-from .local import folder_items, media_item
+from .media import has_recording
 
 logger = logging.getLogger(__name__)
 
@@ -20,17 +21,18 @@ logger = logging.getLogger(__name__)
 def store_media(archive: Archive, path: Path, kind: Literal["folder", "files"], *, is_poll: bool) -> Listing:
     """A folder is a show, and a loose file is an episode of its folder's show. A file is known by its path."""
     folder = path if kind == "folder" else path.parent
-    items = folder_items(path, _loose(load_shows(archive)), archive.home) if kind == "folder" else [media_item(path)]
+    by_file = _by_file(load_shows(archive))
+    items = folder_items(path, by_file, archive) if kind == "folder" else [file_item(path, by_file)]
     if not items and not is_poll:
-        raise PodfactsError(f"{path} holds no audio files.")
+        raise PodfactsError(f"{path} holds no audio files and no transcripts.")
     with archive.lock(CATALOGUE_LOCK):
         shows = load_shows(archive)
-        stored = _loose(shows)
+        stored = _by_file(shows)
         known = _show_of_folder(shows, folder)
         show = known or replace(new_show(shows, folder.name or str(folder), str(folder)), kind=kind)
         episodes, listed = {episode.episode_id: episode for episode in show.episodes}, []
         for item in items:
-            previous = stored.get(item.media)
+            previous = stored.get(item.media) or _awaiting_recording(stored, item, listed)
             if previous and previous.show_id != show.show_id:
                 logger.info("%s is already an episode of the show %s.", item.media, previous.show_id)
                 continue
@@ -50,8 +52,20 @@ def store_media(archive: Archive, path: Path, kind: Literal["folder", "files"], 
     return Listing(show, tuple(listed))
 
 
-def _loose(shows: Sequence[Show]) -> dict[str, Episode]:
-    return {episode.media: episode for show in shows if show.kind in ("folder", "files") for episode in show.episodes}
+def _by_file(shows: Sequence[Show]) -> dict[str, Episode]:
+    episodes = (episode for show in shows if show.kind in ("folder", "files") for episode in show.episodes)
+    return {
+        path: episode
+        for episode in episodes
+        for path in (episode.media, episode.transcript, *episode.transcript_copies)
+        if path
+    }
+
+
+def _awaiting_recording(stored: Mapping[str, Episode], item: Episode, taken: Sequence[str]) -> Episode | None:
+    """The episode that was made from the item's transcript alone."""
+    episode = stored.get(item.transcript or "")
+    return episode if episode and not has_recording(episode) and episode.episode_id not in taken else None
 
 
 def _show_of_folder(shows: Sequence[Show], folder: Path) -> Show | None:

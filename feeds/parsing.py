@@ -16,10 +16,13 @@ from .dates import parse_date, parse_duration_s
 from .markup import Element, decode_xml, elements, one_line, plain_text, unescape, with_xml_entities
 from .page import MAX_EPISODES, Page
 
+READER_VERSION = 1
 MAX_FEED_BYTES = 100 << 20
 MAX_TEXT_CHARACTERS = 50_000
 
 _PERSON = "podfactsperson"
+_TRANSCRIPT = "podfactstranscript"
+_TRANSCRIPT_TYPES = ("json", "vtt", "srt", "subrip")  # Those with the finest times first. HTML has none.
 _HOLDERS = frozenset({"channel", "item", "feed", "entry"})
 # feedparser would take the titles, links and media inside these for those of the show or the episode.
 _FOREIGN = frozenset({"liveitem", "owner", "chapters", "alternateenclosure", "source", "image", "textinput"})
@@ -42,7 +45,8 @@ def parse_feed(data: bytes, address: str, name: str, *, source: str = "", conten
     except Exception as error:  # Its loose parser fails in many ways, such as on a reference to no character.
         raise PodfactsError(f"{name} is too damaged to read as a feed.") from error
     feed = parsed.feed
-    items = tuple(filter(None, (_episode(entry, address, source) for entry in parsed.entries)))
+    language = _field(feed, "language")[:35]
+    items = tuple(filter(None, (_episode(entry, address, source, language) for entry in parsed.entries)))
     if not complete:
         if not items:
             raise PodfactsError(f"{name} breaks off before its first episode.")
@@ -52,7 +56,7 @@ def parse_feed(data: bytes, address: str, name: str, *, source: str = "", conten
     return Page(
         title=redacted(_title(feed), source),
         items=items,
-        language=_field(feed, "language")[:35] or None,
+        language=language or None,
         description=redacted(_longest_text(_field(feed, "subtitle"), _field(feed, "summary")), source),
         people=_people(feed, source),
         next_page=resolve(next_page.strip(), address) if next_page else None,
@@ -64,7 +68,7 @@ def parse_feed(data: bytes, address: str, name: str, *, source: str = "", conten
 def _prepared(text: str, name: str) -> tuple[str, bool]:
     """The document as feedparser reads it rightly, and whether it has its end.
 
-    feedparser keeps only the last of repeated elements, so each person gets an element name of its own.
+    feedparser keeps only the last of repeated elements, so each person and transcript gets a name of its own.
     """
     edits: list[tuple[int, int, str]] = []
     item_count = items_end = 0
@@ -85,6 +89,9 @@ def _prepared(text: str, name: str) -> tuple[str, bool]:
             person = html.escape(one_line(plain_text(inner[1] if inner else content)))
             tag = f'<{_PERSON}{len(edits)} name="{person}" role="{html.escape(one_line(role))}"/>'
             edits.append((element.start, element.end, tag))
+        elif element.parent in _HOLDERS and element.name.endswith(":transcript"):
+            kept = (f'{key}="{html.escape(element.attributes.get(key, ""))}"' for key in ("url", "type", "language"))
+            edits.append((element.start, element.end, f"<{_TRANSCRIPT}{len(edits)} {' '.join(kept)}/>"))
     else:
         end, complete = items_end, False
     pieces, position = [], 0
@@ -106,12 +113,28 @@ def _role(element: Element) -> str | None:
 
 
 def _people(node: Any, source: str) -> tuple[PersonTag, ...]:
-    tags = (value for key, value in node.items() if key.startswith(_PERSON) and isinstance(value, dict))
+    tags = _numbered(node, _PERSON)
     people = (PersonTag(redacted(unescape(tag.get("name", "")), source), tag.get("role", "")) for tag in tags)
     return tuple(dict.fromkeys(person for person in people if person.name))
 
 
-def _episode(entry: Any, address: str, source: str) -> Episode | None:
+def _transcript(entry: Any, language: str) -> str | None:
+    """The reference to the best timed transcript. One in the feed's language comes before a translation."""
+    offers = []
+    for tag in _numbered(entry, _TRANSCRIPT):
+        reference = unescape(_field(tag, "url"))
+        kind = (_field(tag, "type") or PurePosixPath(file_name(reference)).suffix).lower()
+        rank = next((at for at, name in enumerate(_TRANSCRIPT_TYPES) if name in kind), None)
+        if reference and rank is not None:
+            offers.append((_field(tag, "language")[:2].lower() not in ("", language[:2].lower()), rank, reference))
+    return min(offers, key=lambda offer: offer[:2])[2] if offers else None
+
+
+def _numbered(node: Any, name: str) -> list[dict[str, str]]:
+    return [value for key, value in node.items() if key.startswith(name) and isinstance(value, dict)]
+
+
+def _episode(entry: Any, address: str, source: str, language: str) -> Episode | None:
     enclosure = _enclosure(entry)
     if enclosure is None:
         return None
@@ -125,6 +148,7 @@ def _episode(entry: Any, address: str, source: str) -> Episode | None:
     if is_web(source):
         # A copy of the media's address may be signed with a token that the feed's own address does not hold.
         guid = guid.partition("?")[0] if guid == reference else guid
+    transcript = _transcript(entry, language)
     is_page = is_web(link) and not media_suffix(link) and media_identity(link) != media_identity(media)
     return Episode(
         episode_id="",
@@ -139,6 +163,7 @@ def _episode(entry: Any, address: str, source: str) -> Episode | None:
         subtitle="" if not description or subtitle[:40] in description else redacted(subtitle, source),
         people=_people(entry, source),
         size_bytes=int(size) if re.fullmatch(r"[1-9][0-9]{3,12}", size) else None,
+        transcript=resolve(transcript, address) if transcript and transcript != reference else None,
     )
 
 

@@ -19,7 +19,7 @@ from .loose import store_media
 from .markup import decode_xml
 from .opml import feed_addresses
 from .page import Page
-from .parsing import parse_feed
+from .parsing import READER_VERSION, parse_feed
 from .reconciling import with_items
 
 __all__ = ["Listing", "expand_source", "poll", "subscribe"]
@@ -42,7 +42,7 @@ def expand_source(source: str) -> list[str]:
 
 
 def subscribe(archive: Archive, source: str) -> Listing:
-    """Store the show of a feed, a media file or a folder. For a known source, this is a refresh."""
+    """Store the show of a feed, a media or transcript file, or a folder. For a known source, this is a refresh."""
     source = _normalized(source)
     if is_web(source):
         known = _at_source(load_shows(archive), source)
@@ -95,7 +95,7 @@ def _normalized(source: str) -> str:
 def _read_remote(archive: Archive, source: str, known: Show | None, *, may_be_private: bool) -> Listing:
     from .remote import read_remote
 
-    validators = known.validators if known and known.source == source else Validators()
+    validators = _validators(known, source)
     feed = read_remote(source, may_be_private=may_be_private, validators=validators)
     if feed is None and known:
         return Listing(known, known.listed)
@@ -116,7 +116,7 @@ def _read_remote(archive: Archive, source: str, known: Show | None, *, may_be_pr
 def _read_feed_file(archive: Archive, path: Path, known: Show | None) -> Listing:
     data = read_document(path)
     validators = Validators(etag=hashlib.sha256(data).hexdigest())
-    if known and known.validators == validators and known.source == str(path):
+    if known and _validators(known, str(path)) == validators:
         return Listing(known, known.listed)
     page = parse_feed(data, str(path), str(path))
     if page.next_page or page.new_address:
@@ -124,6 +124,11 @@ def _read_feed_file(archive: Archive, path: Path, known: Show | None) -> Listing
         logger.info("%s names %s, but a feed file is read alone. Give the feed's address to follow that.", path, link)
     reached = Show("", page.title or path.stem, str(path), validators=validators, media_may_be_private=True)
     return _store_feed(archive, str(path), reached, page)
+
+
+def _validators(known: Show | None, source: str) -> Validators:
+    is_same_reading = known and (known.source, known.reader_version) == (source, READER_VERSION)
+    return known.validators if known and is_same_reading else Validators()
 
 
 def _store_feed(archive: Archive, asked: str, reached: Show, page: Page) -> Listing:
@@ -144,6 +149,7 @@ def _store_feed(archive: Archive, asked: str, reached: Show, page: Page) -> List
             language=page.language,
             description=page.description,
             people=page.people,
+            reader_version=READER_VERSION,
         )
         show = with_items(show, page.items, all_are_old=known is None)
         if show != known:

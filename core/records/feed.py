@@ -27,6 +27,9 @@ class Episode(Record, frozen=True):
     people: tuple[PersonTag, ...] = ()
     size_bytes: int | None = None  # As the feed states it, which is often wrong.
     back_catalogue: bool = True  # False once it is new since subscribing: the schedule runs those unasked.
+    # An existing transcript, as secret as `media`. An episode that has no recording holds it in `media` too.
+    transcript: str | None = None
+    transcript_copies: tuple[str, ...] = ()  # Files beside it that hold the same words in another format.
 
 
 class Validators(Record, frozen=True):
@@ -51,6 +54,7 @@ class Show(Record, frozen=True):
     validators: Validators = Validators()
     source_is_private: bool = False  # The user subscribed to an address on their own network.
     media_may_be_private: bool = False  # The feed itself came from there, or from a file.
+    reader_version: int = 0  # An unchanged feed is read again once podfacts takes more from feeds.
 
 
 class CastMember(Record, frozen=True):

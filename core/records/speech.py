@@ -7,14 +7,6 @@ from .base import Record, Span
 SHORTEST_S = 4  # With less of a voice, nothing can tell whose it is.
 
 
-class Audio(Record, frozen=True):
-    file: str  # Its name. A download lies in the episode's folder, and a user's own file stays where it is.
-    sha256: str
-    size_bytes: int
-    duration_s: float
-    modified_ns: int = 0
-
-
 class Word(Record, array_like=True, frozen=True):
     start_s: float
     end_s: float
@@ -38,6 +30,34 @@ class Speech(Record, array_like=True, frozen=True):
     voice: str
 
 
+class VoiceChange(Record, array_like=True, frozen=True):
+    first_word: int
+    voice: str
+
+
+class Script(Record, frozen=True):
+    """An existing transcript, which stands in for transcription."""
+
+    language: str | None  # As the file states it.
+    words: tuple[Word, ...]  # In order of time.
+    changes: tuple[VoiceChange, ...]  # The first is at the first word.
+    speech: tuple[Speech, ...]  # The cues' own times, with overlap.
+    has_speakers: bool  # Otherwise all of it is one voice.
+    names: dict[str, str]  # By voice. A label such as "Speaker 2" is no name.
+
+
+class Audio(Record, frozen=True):
+    """Of an episode with a transcript alone, `file` is empty and `sha256` is that of the transcript's times."""
+
+    file: str  # Its name. A download lies in the episode's folder, and a user's own file stays where it is.
+    sha256: str
+    size_bytes: int
+    duration_s: float
+    modified_ns: int = 0
+    script: Script | None = None
+    script_version: tuple[int, int] | None = None  # The size and time of the user's transcript file.
+
+
 class Voiceprint(Record, frozen=True):
     """A speaker embedding of one voice alone, around one moment."""
 
@@ -58,6 +78,7 @@ class Diarization(Record, frozen=True):
     count: Literal["given", "found"] = "found"
     voiceprints: tuple[Voiceprint, ...] = ()
     embedding_model: str | None = None  # Voiceprints compare only where this is equal.
+    names: dict[str, str] = {}  # noqa: RUF012 - By voice, where an existing transcript names its speakers.
 
     @property
     def voices(self) -> list[str]:

@@ -98,7 +98,7 @@ def test_polled_folder_gains_new_files_and_skips_bad_ones(archive, tmp_path, cap
     [
         ("gone.xml", None, "does not exist"),
         ("a.mp3", b"no sound", "not audio"),
-        ("a.vtt", b"WEBVTT\n", "transcript"),
+        ("a.vtt", b"WEBVTT\n", "no timed words"),
         ("a.xml", b"<config/>", "not a podcast feed"),
         ("blog.rss", rss("<item><title>Post</title></item>"), "no episodes with audio"),
         (".", None, "holds no audio"),

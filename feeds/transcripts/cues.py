@@ -1,0 +1,36 @@
+"""What every format of transcript comes down to: timed pieces of text."""
+
+import re
+from typing import NamedTuple
+
+MAX_HOURS = 24
+
+CLOCK = r"\d{1,6}(?::\d{1,2}){0,2}(?:[.,:]\d{1,9})?"
+_CLOCK = re.compile(r"(?:(?:(\d{1,6}):)?(\d{1,6}):)?(\d{1,6})(?:[.,:](\d{1,9}))?")
+
+
+class Cue(NamedTuple):
+    start_s: float
+    end_s: float
+    text: str
+    label: str | None = None  # None where the file does not say who speaks, and "" for "someone else".
+
+
+class Captions(NamedTuple):
+    cues: list[Cue]
+    language: str | None = None
+
+
+def clock_s(text: str) -> float:
+    """Seconds for `01:02:03,500`, `2:03.5` or `3.5`."""
+    match = _CLOCK.fullmatch(text.strip())
+    if not match:
+        raise ValueError(f"{text[:40]!r} is not a time")
+    hours, minutes, seconds, fraction = match.groups("0")
+    return int(hours) * 3600 + int(minutes) * 60 + float(f"{seconds}.{fraction}")
+
+
+def checked_times(start_s: float, end_s: float) -> tuple[float, float]:
+    if not all(0 <= time_s <= MAX_HOURS * 3600 for time_s in (start_s, end_s)):
+        raise ValueError(f"its time is not between 0 and the limit of {MAX_HOURS} hours")
+    return start_s, max(start_s, end_s)
