@@ -1,10 +1,14 @@
 """What this machine offers to the models."""
 
+import math
 import platform
 import sys
+from pathlib import Path
 
 import psutil
 from joblib import cpu_count
+
+_CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
 
 
 def cores() -> int:
@@ -13,7 +17,9 @@ def cores() -> int:
 
 
 def memory_gb() -> float:
-    return psutil.virtual_memory().total / 1e9
+    """Within a container's limit."""
+    limit = _CONTAINER_MEMORY.read_text().strip() if _CONTAINER_MEMORY.exists() else "max"
+    return min(psutil.virtual_memory().total, math.inf if limit == "max" else int(limit)) / 1e9
 
 
 def is_apple_silicon() -> bool:

@@ -70,8 +70,11 @@ def converted(model: str, kind: str, build: Callable[[Path], None]) -> Path:
             scratch = Path(f"{folder}.partial")
             shutil.rmtree(scratch, ignore_errors=True)
             scratch.mkdir(parents=True)
-            build(scratch)
-            scratch.rename(folder)
+            try:
+                build(scratch)
+                scratch.rename(folder)
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
     return folder
 
 

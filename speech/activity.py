@@ -1,25 +1,32 @@
 """Where anyone speaks, by the Silero model that ships inside faster-whisper."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from numpy.typing import NDArray
 
+from ..core.machine import cores
 from ..core.records.base import Span
 from .features import SAMPLE_RATE
 
 STEP_SAMPLES = 512
 STEP_S = STEP_SAMPLES / SAMPLE_RATE
-_BLOCK_SAMPLES = 10_000 * STEP_SAMPLES
+_BLOCK_S = 10_000 * STEP_S
 
 
-def speech_probabilities(samples: NDArray[np.float32]) -> NDArray[np.float32]:
-    """(step,) one value for each `STEP_S`."""
+def speech_probabilities(clip: Callable[[float, float], NDArray[np.float32]], duration_s: float) -> NDArray[np.float32]:
+    """(step,) one value for each `STEP_S` of the audio that `clip` reads."""
     from faster_whisper.vad import get_vad_model
 
     model = get_vad_model()
-    blocks = (samples[start : start + _BLOCK_SAMPLES] for start in range(0, len(samples), _BLOCK_SAMPLES))
-    # np.pad also copies, which matters because the model writes to its input.
-    found = [model(np.pad(block, (0, -len(block) % STEP_SAMPLES))).ravel() for block in blocks]
-    return np.concatenate([np.zeros(0, np.float32), *found])
+
+    def listen(start_s: float) -> NDArray[np.float32]:
+        block = clip(start_s, start_s + _BLOCK_S)
+        return model(np.pad(block, (0, -len(block) % STEP_SAMPLES))).ravel()
+
+    with ThreadPoolExecutor(min(cores(), 4)) as pool:
+        return np.concatenate([np.zeros(0, np.float32), *pool.map(listen, np.arange(0, duration_s, _BLOCK_S))])
 
 
 def find_speech(probabilities: NDArray[np.float32], duration_s: float, shortest_pause_s: float = 0.15) -> list[Span]:

@@ -1,8 +1,10 @@
 """Media files to 16 kHz mono with PyAV, keeping every sound at its time."""
 
+import mmap
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 
 import av
@@ -11,11 +13,12 @@ from av.container import InputContainer
 from av.error import FFmpegError
 
 from ..core.errors import PodfactsError
+from ..core.models import cache_folder
+from .dropouts import whole_frames
 from .features import FRAMES_PER_S, SAMPLE_RATE
 from .recording import Floats, Recording
 
 MAX_HOURS = 24
-_MAX_DAMAGED_SHARE = 0.25
 _FRAME = SAMPLE_RATE // FRAMES_PER_S
 _BLOCK = 10 * SAMPLE_RATE
 # Playlist formats (hls, concat) are left out: they would let a download name other files to read.
@@ -34,7 +37,8 @@ def probe_duration_s(path: Path, name: str) -> float:
 def decode(path: Path, name: str | None = None) -> Recording:
     name = name or str(path)
     powers, sample_count = [], 0
-    with _opened(path, name) as container, tempfile.TemporaryFile() as scratch:
+    cache_folder().mkdir(parents=True, exist_ok=True)  # The system's temporary folder may be held in memory.
+    with _opened(path, name) as container, tempfile.TemporaryFile(dir=cache_folder()) as scratch:
         for block in _stereo_blocks(container, name):
             sample_count += block.shape[1]
             if sample_count > MAX_HOURS * 3600 * SAMPLE_RATE:
@@ -45,9 +49,10 @@ def decode(path: Path, name: str | None = None) -> Recording:
         if not sample_count:
             raise PodfactsError(f"{name} holds no audio.")
         scratch.flush()
-        samples = np.asarray(np.memmap(scratch, np.float32, "r"))
+        mapping = mmap.mmap(scratch.fileno(), 0, access=mmap.ACCESS_READ)
     power = np.concatenate(powers)
-    return Recording(samples, None if np.array_equal(power[:, 0], power[:, 1]) else power)
+    is_mono = np.array_equal(power[:, 0], power[:, 1])
+    return Recording(np.frombuffer(mapping, np.float32), None if is_mono else power, mapping)
 
 
 @contextmanager
@@ -64,48 +69,30 @@ def _opened(path: Path, name: str) -> Iterator[InputContainer]:
 
 
 def _stereo_blocks(container: InputContainer, name: str) -> Iterator[Floats]:
-    """(2, sample) blocks of `_BLOCK` samples, and a shorter one at the end."""
-    fifo = av.AudioFifo()
-    for frame in _resampled(_frames(container, name)):
-        frame.pts = None
-        fifo.write(frame)
-        while block := fifo.read(_BLOCK):
-            yield np.nan_to_num(block.to_ndarray().astype(np.float32), posinf=0, neginf=0)
-    if rest := fifo.read():
-        yield np.nan_to_num(rest.to_ndarray().astype(np.float32), posinf=0, neginf=0)
-
-
-def _frames(container: InputContainer, name: str) -> Iterator[av.AudioFrame]:
-    """Decoded frames, with silence of the same length in place of a damaged one."""
-    packets = damaged = 0
-    last = None
-    for packet in container.demux(container.streams.audio[0]):
-        packets += 1
-        try:
-            for last in packet.decode():
-                yield last
-        except FFmpegError:
-            damaged += 1
-            if last is not None:
-                silence = av.AudioFrame(last.format.name, last.layout.name, last.samples)
-                silence.sample_rate = last.sample_rate
-                for plane in silence.planes:
-                    plane.update(bytes(plane.buffer_size))
-                yield silence
-    if damaged > _MAX_DAMAGED_SHARE * packets:
-        raise PodfactsError(f"{name} is damaged: {damaged} of its {packets} audio frames cannot be read.")
+    """(2, sample) blocks."""
+    for block in _in_blocks(_resampled(whole_frames(container, name))):
+        yield np.nan_to_num(block.to_ndarray().astype(np.float32), posinf=0, neginf=0)
 
 
 def _resampled(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
     """A spliced-in advert may have another rate or layout, and a resampler takes only one."""
-    resampler, form = av.AudioResampler(), None
+    for _, alike in groupby(frames, lambda frame: (frame.sample_rate, frame.layout.name, frame.format.name)):
+        resampler = av.AudioResampler("fltp", "stereo", SAMPLE_RATE)
+        for frame in _in_blocks(alike):
+            yield from resampler.resample(frame)
+        yield from resampler.resample(None)
+
+
+def _in_blocks(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+    """Frames of `_BLOCK` samples, and a shorter one at the end."""
+    fifo = av.AudioFifo()
     for frame in frames:
-        if form != (current := (frame.sample_rate, frame.layout.name, frame.format.name)):
-            yield from resampler.resample(None)
-            resampler, form = av.AudioResampler("fltp", "stereo", SAMPLE_RATE), current
         frame.pts = None
-        yield from resampler.resample(frame)
-    yield from resampler.resample(None)
+        fifo.write(frame)
+        while block := fifo.read(_BLOCK):
+            yield block
+    if rest := fifo.read():
+        yield rest
 
 
 def _mono(block: Floats) -> Floats:

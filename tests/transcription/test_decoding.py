@@ -68,3 +68,61 @@ def test_mfccs_do_not_depend_on_where_their_blocks_begin():
     whole, later = mfcc(noise), mfcc(noise[16_000:])
     assert whole.shape == (3_000, 30)
     np.testing.assert_allclose(whole[102:], later[2:], atol=1e-3)
+
+
+FORMATS = {"mp3": "libmp3lame", "ogg": "libopus", "adts": "aac", "matroska": "libopus", "flac": "flac"}
+
+
+def noise_then_tone(tmp_path, container):
+    noise = np.random.default_rng(0).normal(0, 0.02, 30 * 48_000).astype(np.float32)
+    sound = np.concatenate([noise, tone(5, 48_000)])
+    return write(tmp_path / "episode", [sound], 48_000, container, FORMATS[container])
+
+
+def onset_s(recording):
+    frames = recording.samples[: len(recording.samples) // 160 * 160].reshape(-1, 160)[:-50]
+    return np.flatnonzero(np.abs(frames).max(axis=1) < 0.3)[-1] / 100
+
+
+def overwrite(path, start, end):
+    content = bytearray(path.read_bytes())
+    first, stop = round(start * len(content)), round(end * len(content))
+    content[first:stop] = np.random.default_rng(1).integers(0, 255, stop - first, np.uint8).tobytes()
+    path.write_bytes(content)
+
+
+@pytest.mark.parametrize("container", ["mp3", "ogg", "matroska", "flac"])
+def test_what_follows_damaged_frames_keeps_its_time(tmp_path, container):
+    path = noise_then_tone(tmp_path, container)
+    whole_s = onset_s(decode(path))
+    overwrite(path, 0.3, 0.35)
+    assert onset_s(decode(path)) == pytest.approx(whole_s, abs=0.1)
+
+
+@pytest.mark.parametrize("container", FORMATS)
+@pytest.mark.parametrize("end", [0.9, 1.0])
+def test_a_mostly_unreadable_file_is_called_damaged(tmp_path, container, end):
+    path = noise_then_tone(tmp_path, container)
+    overwrite(path, 0.2, end)
+    with pytest.raises(PodfactsError, match="is damaged"):
+        decode(path)
+
+
+def test_a_tag_with_a_picture_between_joined_files_adds_no_time(tmp_path):
+    part = write(tmp_path / "part", [tone(3, 44_100)], 44_100, "mp3", "libmp3lame").read_bytes()
+    picture = np.random.default_rng(0).integers(0, 256, 60_000, np.uint8).tobytes()
+    size = bytes(len(picture) >> shift & 127 for shift in (21, 14, 7, 0))
+    (tmp_path / "joined.mp3").write_bytes(part + b"ID3\x03\x00\x00" + size + picture + part)
+    assert decode(tmp_path / "joined.mp3").duration_s == pytest.approx(6, abs=0.5)
+
+
+def test_a_variable_bit_rate_mp3_without_a_header_does_not_drift(tmp_path):
+    noise = np.random.default_rng(0).normal(0, 0.05, 30 * 44_100).astype(np.float32)
+    sound = np.concatenate([np.zeros(30 * 44_100, np.float32), noise, tone(2, 44_100)])
+    with av.open(str(tmp_path / "a.mp3"), "w", options={"write_xing": "0"}) as file:
+        stream = file.add_stream("libmp3lame", rate=44_100, layout="mono", options={"abr": "1", "b": "160k"})
+        frame = av.AudioFrame.from_ndarray(sound[None], format="fltp", layout="mono")
+        frame.sample_rate = 44_100
+        file.mux(stream.encode(frame) + stream.encode(None))
+    assert probe_duration_s(tmp_path / "a.mp3", "it") != pytest.approx(62, abs=5)
+    assert onset_s(decode(tmp_path / "a.mp3")) == pytest.approx(60, abs=0.05)
