@@ -1,6 +1,7 @@
 # The archive's one Dagster instance, for `podfacts ui`, `podfacts ingest` and `dagster dev` in this folder.
 
-# Keeps runs and events in $PODFACTS_HOME/dagster, wherever this file is read from.
+# Keeps runs and events in $PODFACTS_HOME/dagster, wherever this file is read from. It also chooses the storage, the
+# run launcher and the number of concurrent runs, from podfacts.toml and the machine.
 instance_class:
   module: podfacts.orchestration.instance
   class: ArchiveInstance
@@ -11,15 +12,11 @@ telemetry:
 nux:
   enabled: false
 
-# One episode's models use every core.
-concurrency:
-  runs:
-    max_concurrent_runs: 1
-
 run_monitoring:
   enabled: true
   start_timeout_seconds: 600
   cancel_timeout_seconds: 180
+  free_slots_after_run_end_seconds: 60
 
 python_logs:
   python_log_level: INFO

@@ -56,11 +56,20 @@ def unsettled(work: EpisodeWork, also: Collection[str] = ()) -> list[str]:
     A changed model or prompt is no reason here. That waits for `ingest` or the schedule.
     """
     state = work.state()
+    wanted = _to_name(state, also)
+    if identification.name in wanted and not identification.is_current(work, state):
+        return wanted
+    return unfinished(state, also)
+
+
+def unfinished(state: EpisodeState, also: Collection[str]) -> list[str]:
+    """Those of `unsettled` that can be told without the roster."""
+    return [name for name in _to_name(state, also) if name not in state.finished]
+
+
+def _to_name(state: EpisodeState, also: Collection[str]) -> list[str]:
     if not is_heard(state):
         return []
     failed = {failure.stage for failure in state.failures}
     untroubled = takewhile(lambda name: name not in failed, (stage.name for stage in AFTER_ROSTER))
-    wanted = [name for name in untroubled if name in state.stamps or name in also]
-    if identification.name in wanted and not identification.is_current(work, state):
-        return wanted
-    return [name for name in wanted if name not in state.finished]
+    return [name for name in untroubled if name in state.stamps or name in also]

@@ -7,8 +7,9 @@ from typing import Any, Generic, TypeVar
 
 import dagster as dg
 
-from ..core.episode_state import EpisodeState, clear_failure, record_failure, source_digest
+from ..core.episode_state import EpisodeState, source_digest
 from ..core.errors import PodfactsError, describe
+from ..core.failures import clear_failure, record_failure
 from ..core.files import digest
 from ..core.models import AUTO, NONE, Role, model_version, recorded_choice
 from ..core.store import Slot, Stamp, Summary
@@ -53,21 +54,26 @@ class Stage(Generic[R]):
 
     def is_current(self, work: EpisodeWork, state: EpisodeState) -> bool:
         stamp = state.finished.get(self.name)
-        if stamp is None or (self.companion and not self.companion.path(work.folder).exists()):
+        if stamp is None or (self.companion and not state.has(self.companion)):
             return False
         versions = {role: _wanted_version(work.settings.models[role], stamp, role) for role in self.roles(state)}
         return stamp.fingerprint == self._fingerprint(stamp.sources, self.inputs(work), versions)
 
+    def ensure(self, work: EpisodeWork) -> tuple[Stamp, bool]:
+        """The stamp of the current result, and whether that was there already."""
+        with work.archive.lock(f"{work.episode_id}.{self.name}"):
+            state = work.state()
+            reused = self.is_current(work, state)
+            return state.finished[self.name] if reused else self._make(work, state), reused
+
     def materialize(self, work: EpisodeWork) -> dict[str, Any]:
         """Bring the result up to date and return its metadata."""
         try:
-            with work.archive.lock(f"{work.episode_id}.{self.name}"):
-                state = work.state()
-                reused = self.is_current(work, state)
-                stamp = state.finished[self.name] if reused else self._make(work, state)
+            stamp, reused = self.ensure(work)
         except BaseException as error:
             # Also for an interruption, or the sensor would restart what the user has just cancelled.
-            record_failure(work.folder, self.name, describe(error))
+            if not work.state().withdrawn:
+                record_failure(work.folder, self.name, describe(error))
             raise
         clear_failure(work.folder, self.name)
         details = {"episode": work.episode.title, "model": stamp.model, "seconds": stamp.seconds, "reused": reused}

@@ -87,12 +87,21 @@ class Archive:
     def people_folder(self) -> Path:
         return self.home / "people"
 
+    @property
+    def failures_folder(self) -> Path:
+        """For what fails outside an episode: a show's feed, or publishing."""
+        return self.home / "failures"
+
+    @property
+    def locks_folder(self) -> Path:
+        return self.home / "locks"
+
     def episode_folder(self, episode_id: str) -> Path:
-        return self.home / "episodes" / episode_id
+        return self.home / f"episodes/{episode_id}"
 
     def lock(self, name: str) -> BaseFileLock:
         """Held across processes, and released by the system if its holder dies."""
-        return FileLock(self.home / "locks" / f"{name}.lock")
+        return FileLock(self.locks_folder / f"{name}.lock")
 
     def is_locked(self, name: str) -> bool:
         try:

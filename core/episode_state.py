@@ -1,24 +1,22 @@
 """How far an episode has come: what was asked for, what is finished and what failed."""
 
+import os
+import time
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from .archive import read_json, write_json
-from .records.base import Record
+from .failures import FAILURE_SUFFIX, Failure, clear_failure, read_failure, record_failure  # noqa: F401
+from .files import write_atomically
 from .slots import EPISODE_SLOTS
-from .store import Stamp
+from .store import Slot, Stamp
 
 _REQUEST = "request.json"
-_FAILURE_SUFFIX = ".failure.json"
-
-
-class Failure(Record, frozen=True):
-    stage: str
-    message: str
-    attempts: int
+_WITHDRAWN = "withdrawn"
+_CLOCK_STEP_NS = 3 * 10**9  # Two changes this close together may leave a folder with the same time.
 
 
 def source_digest(stamps: Mapping[str, Stamp], source: str) -> str | None:
@@ -36,12 +34,21 @@ class EpisodeState:
 
     @cached_property
     def _files(self) -> set[str]:
-        return {path.name for path in self.folder.iterdir()} if self.folder.is_dir() else set()
+        try:
+            return set(os.listdir(self.folder))  # noqa: PTH208
+        except FileNotFoundError:
+            return set()
+
+    def has(self, slot: Slot[Any]) -> bool:
+        return slot.file_name in self._files
 
     @cached_property
     def stamps(self) -> dict[str, Stamp]:
-        found = ((slot.name, slot.stamp(self.folder)) for slot in EPISODE_SLOTS) if self._files else ()
-        return {name: stamp for name, stamp in found if stamp}
+        if not self._files:
+            return {}
+        changed_ns = self.folder.stat().st_ctime_ns
+        is_at_rest = time.time_ns() - changed_ns > _CLOCK_STEP_NS
+        return _remembered_stamps(self.folder, changed_ns) if is_at_rest else _read_stamps(self.folder)
 
     @cached_property
     def finished(self) -> dict[str, Stamp]:
@@ -55,14 +62,22 @@ class EpisodeState:
     @cached_property
     def failures(self) -> list[Failure]:
         """Earliest stage first."""
-        names = (slot.name + _FAILURE_SUFFIX for slot in EPISODE_SLOTS)
-        found = (read_json(self.folder / name, Failure) for name in names if name in self._files)
-        return [failure for failure in found if failure]
+        stages = (slot.name for slot in EPISODE_SLOTS if slot.name + FAILURE_SUFFIX in self._files)
+        return [failure for stage in stages if (failure := read_failure(self.folder, stage))]
 
     @cached_property
     def requested(self) -> set[str]:
         """The stages that the user has asked for."""
         return (_REQUEST in self._files and read_json(self.folder / _REQUEST, set[str])) or set()
+
+    @property
+    def withdrawn(self) -> bool:
+        """Nothing more is made for it until the user asks again."""
+        return _WITHDRAWN in self._files
+
+    @property
+    def given_up(self) -> bool:
+        return any(failure.is_lasting for failure in self.failures)
 
     @property
     def status(self) -> Literal["listed", "waiting", "partial", "done", "failed"]:
@@ -74,15 +89,28 @@ class EpisodeState:
 
 
 def record_request(folder: Path, stages: Collection[str]) -> None:
-    if EpisodeState(folder).requested != set(stages):
+    state = EpisodeState(folder)
+    if state.requested != set(stages):
         write_json(folder / _REQUEST, sorted(stages))
+    if state.withdrawn:
+        (folder / _WITHDRAWN).unlink(missing_ok=True)
 
 
-def record_failure(folder: Path, stage: str, message: str) -> None:
-    path = folder / (stage + _FAILURE_SUFFIX)
-    previous = read_json(path, Failure)
-    write_json(path, Failure(stage, message, previous.attempts + 1 if previous else 1))
+def withdraw_request(folder: Path) -> None:
+    """Results stay, and so does the request beside them: names that still lack their verification stay withheld."""
+    state = EpisodeState(folder)
+    write_atomically(folder / _WITHDRAWN, b"")
+    if not state.stamps:
+        (folder / _REQUEST).unlink(missing_ok=True)
+    for failure in state.failures:
+        clear_failure(folder, failure.stage)
 
 
-def clear_failure(folder: Path, stage: str) -> None:
-    (folder / (stage + _FAILURE_SUFFIX)).unlink(missing_ok=True)
+@lru_cache(maxsize=5000)
+def _remembered_stamps(folder: Path, changed_ns: int) -> dict[str, Stamp]:
+    """Results are only ever renamed into place, which changes their folder."""
+    return _read_stamps(folder)
+
+
+def _read_stamps(folder: Path) -> dict[str, Stamp]:
+    return {slot.name: stamp for slot in EPISODE_SLOTS if (stamp := slot.stamp(folder))}

@@ -28,6 +28,9 @@ class Stamp(Record, frozen=True):
     model_versions: dict[str, str]  # By role.
 
 
+_STAMP = msgspec.json.Decoder(Stamp)
+
+
 @dataclass(frozen=True)
 class Slot(Generic[R]):
     """One kind of result, with one file in each folder that holds it."""
@@ -36,14 +39,19 @@ class Slot(Generic[R]):
     record_type: type[R]
     encoding: Literal["jsonl", "msgpack"] = "jsonl"
 
+    @property
+    def file_name(self) -> str:
+        return f"{self.name}.{self.encoding}"
+
     def path(self, folder: Path) -> Path:
-        return folder / f"{self.name}.{self.encoding}"
+        return folder / self.file_name
 
     def stamp(self, folder: Path) -> Stamp | None:
         """None also for a damaged stamp, so that the result is made again."""
         try:
-            with self.path(folder).open("rb") as file:
-                return msgspec.json.decode(file.readline(), type=Stamp)
+            # Without pathlib, which would take most of the time of a scan of the archive.
+            with open(f"{folder}/{self.file_name}", "rb", buffering=4096) as file:
+                return _STAMP.decode(file.readline())
         except (FileNotFoundError, msgspec.DecodeError):
             return None
 

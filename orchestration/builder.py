@@ -11,7 +11,7 @@ from ..core.errors import PodfactsError
 from ..core.settings import load_settings
 from .jobs import episode_job, poll_feeds, publish_job
 from .partitions import EPISODES
-from .resources import ArchiveResource
+from .resources import workspace_resource
 from .sensors import due_episodes, roster_sensor
 
 
@@ -21,7 +21,7 @@ def build_definitions(archive: Archive) -> dg.Definitions:
         jobs=[episode_job, publish_job, poll_feeds],
         schedules=[_poll_schedule(load_settings(archive).schedule)],
         sensors=[roster_sensor, due_episodes],
-        resources={"workspace": ArchiveResource(home=str(archive.home))},
+        resources={"workspace": workspace_resource(archive)},
         # The stages of a run share its decoded audio and loaded models.
         executor=dg.in_process_executor,
     )

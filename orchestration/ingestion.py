@@ -1,71 +1,90 @@
-"""Running the assets in this process, without a daemon, so that each model loads once."""
+"""Running the assets without a daemon: what `ingest` and the commands that change an archive do."""
 
 import logging
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, partial
+from itertools import zip_longest
 
 import dagster as dg
 
 from ..assets.pipeline import AFTER_ROSTER, BEFORE_ROSTER, is_heard, outstanding, stages_until, unsettled
+from ..assets.retention import apply_retention
 from ..assets.roster import pending_roster
 from ..assets.warehouse import pending_warehouse
 from ..assets.workspace import EpisodeWork, Workspace
 from ..core.archive import Archive
 from ..core.episode_state import record_request
 from ..core.errors import PodfactsError
+from ..core.failures import is_full_disk
 from ..core.slots import AUDIO, FACTS
 from .builder import build_definitions
-from .instance import open_instance
+from .dispatch import Dispatcher, InProcess, Launched, Order, execute
+from .instance import ArchiveInstance, is_cluster, open_instance
 from .jobs import episode_job, publish_job
+from .pace import is_publication_due
 from .partitions import sync_partitions
-from .runs import end_dead_runs, episode_of
+from .runs import end_dead_runs, episode_of, request_cancellation, unfinished_runs
 from .sensors import INGEST_LOCK
 
 log = logging.getLogger(__name__)
 
-_PUBLISH_EVERY_S = 600
-_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+_BEFORE, _AFTER = ({stage.name for stage in stages} for stages in (BEFORE_ROSTER, AFTER_ROSTER))
 
 
 @contextmanager
 def open_ingestion(archive: Archive) -> Iterator["Ingestion"]:
     definitions = build_definitions(archive)
     with open_instance(archive) as instance:
-        yield Ingestion(archive, definitions, instance)
+        yield Ingestion(definitions, instance)
 
 
 class Ingestion:
-    def __init__(self, archive: Archive, definitions: dg.Definitions, instance: dg.DagsterInstance) -> None:
-        self._archive, self._definitions, self._instance = archive, definitions, instance
+    def __init__(self, definitions: dg.Definitions, instance: ArchiveInstance) -> None:
+        self._archive, self._instance = instance.archive, instance
+        self._job: Callable[[str], dg.JobDefinition] = cache(definitions.resolve_job_def)
+        self._runs: Dispatcher = InProcess(instance, partial(self._job, episode_job.name), self._report)
         self._last_failures: dict[str, str | None] = {}  # By show.
         self._stopped_shows: set[str] = set()
+        self._published_at, self._publishing_s, self._roster_s = time.monotonic(), 0.0, 0.0
 
     def ingest(self, episode_ids: Sequence[str], until: str) -> None:
         """Make `until` for these episodes. A failed episode is recorded in its folder and holds up no other."""
         wanted = stages_until(until)
         with self._alone():
             workspace = Workspace(self._archive)
-            for episode_id in episode_ids:
-                record_request(workspace.episode(episode_id).folder, wanted)
+            works = [workspace.episode(episode_id) for episode_id in episode_ids]
+            for work in works:
+                record_request(work.folder, wanted)
             sync_partitions(self._instance, workspace.shows)
             for section in workspace.layers.unmatched(workspace.shows):
                 log.warning("%s in podfacts.toml matches nothing in this archive.", section)
-            works = sorted(map(workspace.episode, episode_ids), key=lambda work: bool(work.state().failures))
-            self._ingest(works, wanted)
+            self._ingest(sorted(works, key=lambda work: bool(work.state().failures)), wanted)
+            for work in workspace.episodes():
+                apply_retention(work)
 
     @contextmanager
     def forgetting(self, episode_ids: Collection[str]) -> Iterator[None]:
         """Around deleting episodes' files: afterwards they leave Dagster, the roster and the database too."""
         with self._alone():
             runs = [run for run in self._instance.get_runs() if episode_of(run) in episode_ids]
-            if any(run.status == dg.DagsterRunStatus.STARTED for run in runs):
-                raise PodfactsError("A run is at work on it. Cancel that in the Dagster UI, or wait for its end.")
+            if any(run.status in (dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING) for run in runs):
+                raise PodfactsError("A run is at work on it. Stop that with `podfacts withdraw`, or wait for its end.")
+            self.cancel(episode_ids)
             yield
             for run in runs:
                 self._instance.delete_run(run.run_id)
+            for lock in self._archive.locks_folder.glob("*.lock"):
+                if lock.name.partition(".")[0] in episode_ids:
+                    lock.unlink()
             self._settle()
+
+    def cancel(self, episode_ids: Collection[str]) -> set[str | None]:
+        """Returns those of the episodes that had a run queued or under way."""
+        runs = [run for run in unfinished_runs(self._instance) if episode_of(run) in episode_ids]
+        return {episode_of(run) for run in runs if request_cancellation(self._instance, run.run_id)}
 
     def apply_decisions(self) -> None:
         """Bring names and turns in line with the user's corrections, and publish."""
@@ -95,88 +114,95 @@ class Ingestion:
 
     def _ingest(self, works: Sequence[EpisodeWork], wanted: set[str]) -> None:
         """Listens to several episodes before naming them, because the roster learns from all of them."""
-        before, after = ({stage.name for stage in stages} & wanted for stages in (BEFORE_ROSTER, AFTER_ROSTER))
-        to_hear = {work.episode_id: (work, stages) for work in works if (stages := outstanding(work, before))}
-        to_name = [work.episode_id for work in works if work.episode_id not in to_hear]
+        orders = [Order(work, stages) for work in works if (stages := outstanding(work, wanted & _BEFORE))]
+        # One episode is done sooner with all the cores than with a share of them.
+        if is_cluster(self._instance.settings) or (len(orders) > 1 and self._instance.slots() > 1):
+            self._runs = Launched(self._instance, partial(self._job, episode_job.name), self._report)
+        unheard = {order.work.episode_id for order in orders}
+        unnamed = dict.fromkeys(work.episode_id for work in works)
+        self._published_at = time.monotonic()
+        for order in self._started(orders):
+            unheard.remove(order.work.episode_id)
+            if unheard and self._is_publication_due():
+                ready = [key for key in unnamed if key not in unheard and key not in self._runs.busy()]
+                self._name(ready, wanted)
+                self._publish_meanwhile()
+                for key in ready:
+                    del unnamed[key]
+        self._runs.finish()
+        self._name(unnamed, wanted)
+        self._runs.finish()
         # Settling would take these further than `wanted` lets them go.
-        skip = () if FACTS.name in wanted else {work.episode_id for work in works}
-        published = time.monotonic()
-        for number, (work, stages) in enumerate(to_hear.values(), 1):
-            self._run(work, stages, f"[{number}/{len(to_hear)}] ")
-            to_name.append(work.episode_id)
-            if time.monotonic() - published > _PUBLISH_EVERY_S:
-                self._name(to_name, after)
-                self._settle(skip)
-                to_name, published = [], time.monotonic()
-        self._name(to_name, after)
-        self._settle(skip)
+        self._settle(skip=() if FACTS.name in wanted else {work.episode_id for work in works})
 
     def _name(self, episode_ids: Collection[str], wanted: set[str]) -> None:
         self._rebuild_roster()
-        workspace = Workspace(self._archive)
-        heard = (work for work in map(workspace.episode, episode_ids) if is_heard(work.state()))
-        to_run = [(work, stages) for work in heard if (stages := outstanding(work, wanted))]
-        published = time.monotonic()
-        for number, (work, stages) in enumerate(to_run, 1):
-            self._run(work, stages, f"[{number}/{len(to_run)}] ")
-            if time.monotonic() - published > _PUBLISH_EVERY_S:
-                self.publish()
-                published = time.monotonic()
+        heard = (work for work in map(Workspace(self._archive).episode, episode_ids) if is_heard(work.state()))
+        orders = [Order(work, stages) for work in heard if (stages := outstanding(work, wanted & _AFTER))]
+        for order in self._started(orders):
+            if order is not orders[-1] and self._is_publication_due():
+                self._publish_meanwhile()
 
     def _settle(self, skip: Collection[str] = ()) -> None:
         self._rebuild_roster()
-        for work in Workspace(self._archive).episodes():
-            if work.episode_id not in skip:
-                self._run(work, unsettled(work))
+        works = (work for work in Workspace(self._archive).episodes() if work.episode_id not in skip)
+        for order in [Order(work, stages) for work in works if (stages := unsettled(work))]:
+            self._start(order)
+        self._runs.finish()
         self.publish()
 
-    def _rebuild_roster(self) -> None:
-        if pending_roster(Workspace(self._archive)):
-            self._run_archive_asset("roster")
+    def _started(self, orders: Sequence[Order]) -> Iterator[Order]:
+        """Starts each order that is still wanted, and yields it either way."""
+        began = time.monotonic()
+        for done, (order, upcoming) in enumerate(zip_longest(orders, orders[1:])):
+            self._runs.make_room()
+            progress = f"{done + 1}/{len(orders)}"
+            if ended := done - len(self._runs.busy() & {each.work.episode_id for each in orders[:done]}):
+                progress += _time_left((time.monotonic() - began) / ended * (len(orders) - ended))
+            if not order.work.state().withdrawn:
+                self._start(replace(order, progress=progress), upcoming)
+            yield order
 
-    def _run(self, work: EpisodeWork, stages: Sequence[str], counter: str = "") -> None:
-        show = work.show
-        if not stages or show.show_id in self._stopped_shows:
-            return
-        log.info("%s%s: %s", counter, work.episode.title, ", ".join(stages))
-        problem = self._execute(self._episode_job, stages, work.episode_id)
-        failure = next((failure for failure in work.state().failures if failure.stage in stages), None)
-        if problem and not failure:
+    def _start(self, order: Order, upcoming: Order | None = None) -> None:
+        self._runs.make_room()
+        if order.work.show.show_id not in self._stopped_shows:
+            counter = order.progress and f"[{order.progress}] "
+            log.info("%s%s: %s", counter, order.work.episode.title, ", ".join(order.stages))
+            self._runs.start(order, upcoming)
+
+    def _report(self, order: Order, problem: str | None) -> None:
+        show, state = order.work.show, order.work.state()
+        failure = next((each for each in state.failures if dg.AssetKey(each.stage) in order.selection), None)
+        if problem and (is_full_disk(problem) or not (failure or state.withdrawn)):
             raise PodfactsError(problem)
         # The same new failure twice running, other than in a download, lies with a model, a setting or the machine.
-        message = failure.message if failure and failure.stage != AUDIO.name else None
+        message = failure.message if failure and failure.attempts and failure.stage != AUDIO.name else None
         if failure and failure.attempts == 1 and message and message == self._last_failures.get(show.show_id):
             log.info("Leaving the rest of %s, because two episodes failed alike.", show.title)
             self._stopped_shows.add(show.show_id)
         self._last_failures[show.show_id] = message
 
+    def _is_publication_due(self) -> bool:
+        return is_publication_due(time.monotonic() - self._published_at, self._publishing_s)
+
+    def _publish_meanwhile(self) -> None:
+        began = time.monotonic()
+        self.publish()
+        self._published_at = time.monotonic()
+        self._publishing_s = self._published_at - began + self._roster_s
+
+    def _rebuild_roster(self) -> None:
+        began = time.monotonic()
+        if pending_roster(Workspace(self._archive)):
+            self._run_archive_asset("roster")
+        self._roster_s = time.monotonic() - began
+
     def _run_archive_asset(self, name: str) -> None:
-        if problem := self._execute(self._publish_job, [name]):
+        job = self._job(publish_job.name)
+        if problem := execute(self._instance, job, [dg.AssetKey(name)]):
             raise PodfactsError(problem)
 
-    def _execute(self, job: dg.JobDefinition, assets: Sequence[str], episode_id: str | None = None) -> str | None:
-        """The cause of the run's failure, if it failed."""
-        result = job.execute_in_process(
-            run_config=_QUIET,
-            instance=self._instance,
-            partition_key=episode_id,
-            asset_selection=[dg.AssetKey(name) for name in assets],
-            raise_on_error=False,
-        )
-        if result.success:
-            return None
-        errors = (getattr(event.event_specific_data, "error", None) for event in result.all_events)
-        error = next(filter(None, errors), None)
-        while error and error.cause:
-            error = error.cause
-        if error is None or error.cls_name == dg.DagsterExecutionInterruptedError.__name__:
-            raise KeyboardInterrupt
-        return error.message.strip().removeprefix("dagster._core.definitions.events.Failure: ").splitlines()[0]
 
-    @cached_property
-    def _episode_job(self) -> dg.JobDefinition:
-        return self._definitions.resolve_job_def(episode_job.name)
-
-    @cached_property
-    def _publish_job(self) -> dg.JobDefinition:
-        return self._definitions.resolve_job_def(publish_job.name)
+def _time_left(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    return f", about {minutes / 60:.0f} h left" if minutes >= 120 else f", about {minutes} min left" if minutes else ""

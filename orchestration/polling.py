@@ -4,6 +4,8 @@ from ..assets.workspace import EpisodeWork, Workspace
 from ..core.archive import Archive
 from ..core.episode_state import EpisodeState
 from ..core.errors import PodfactsError
+from ..core.failures import clear_failure, record_failure
+from ..core.records.feed import Episode
 from ..core.slots import AUDIO
 from ..feeds.catalogue import load_shows
 from ..feeds.subscriptions import poll
@@ -15,16 +17,18 @@ def poll_all(archive: Archive) -> list[str]:
     for show in load_shows(archive):
         try:
             poll(archive, show.show_id)
+            clear_failure(archive.failures_folder, show.show_id)
         except PodfactsError as error:
+            record_failure(archive.failures_folder, show.show_id, str(error))
             problems.append(f"{show.title}: {error}")
     return problems
 
 
 def wanted_episodes(workspace: Workspace) -> list[EpisodeWork]:
     """What was asked for, and what was first listed after subscribing. A back catalogue runs only on request."""
-    return [work for work in workspace.episodes() if not work.episode.back_catalogue or _was_asked_for(work.state())]
+    return [work for work in workspace.episodes() if _is_wanted(work.episode, work.state())]
 
 
-def _was_asked_for(state: EpisodeState) -> bool:
-    """A look at the casts alone must not set off a backfill."""
-    return AUDIO.name in state.requested or AUDIO.name in state.stamps
+def _is_wanted(episode: Episode, state: EpisodeState) -> bool:
+    # A look at the casts alone must not set off a backfill.
+    return not state.withdrawn and (not episode.back_catalogue or AUDIO.name in state.requested or state.has(AUDIO))

@@ -2,45 +2,43 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from contextvars import ContextVar
 
 import dagster as dg
 
-from ..assets.pipeline import STAGES
+from ..assets.retention import apply_retention
 from ..assets.workspace import Workspace
 from ..core.archive import Archive
-from ..core.episode_state import record_request
-from .runs import episode_of, showing_life
+from .runs import episode_of, note_request
+
+_prepared: ContextVar[Workspace | None] = ContextVar("prepared", default=None)
 
 
-class ArchiveResource(dg.ConfigurableResource):
-    """Gives each run a fresh `Workspace` on the archive folder."""
+@contextmanager
+def prepared(workspace: Workspace | None) -> Iterator[None]:
+    """A run in this block gets `workspace`, with the audio decoded in it, in place of a fresh one."""
+    token = _prepared.set(workspace)
+    try:
+        yield
+    finally:
+        _prepared.reset(token)
 
-    home: str
 
-    def workspace(self) -> Workspace:
-        return Workspace(Archive.open(self.home))
-
-    @contextmanager
-    def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Any]:
-        workspace = self.workspace()
-        if context.run is None or context.instance is None:
-            yield workspace
+def workspace_resource(archive: Archive) -> dg.ResourceDefinition:
+    @dg.resource(description="The archive, its settings and the episode's decoded audio.")
+    def workspace(context: dg.InitResourceContext) -> Iterator[Workspace]:
+        made = _prepared.get() or Workspace(archive)
+        episode_id = context.run and episode_of(context.run)
+        if not (episode_id and context.run and context.instance):
+            yield made
             return
-        with showing_life(workspace.archive, context.run.run_id):
-            if episode_id := episode_of(context.run):
-                state = workspace.episode(episode_id).state()
-                record_request(state.folder, state.requested | _asked_for(context.run, context.instance))
-            try:
-                yield workspace
-            finally:
-                # Hundreds of megabytes that would wait for the garbage collector.
-                workspace.recordings.clear()
+        work = made.episode(episode_id)  # Fails for one that was removed while its run waited.
+        note_request(context.instance, made.archive, context.run)
+        try:
+            yield made
+            apply_retention(work)
+        finally:
+            # Hundreds of megabytes that would wait for the garbage collector.
+            made.recordings.clear()
 
-
-def _asked_for(run: dg.DagsterRun, instance: dg.DagsterInstance) -> set[str]:
-    """A backfill stops at `roster` if one episode fails. Knowing its whole selection lets the sensor finish it."""
-    backfill_id = run.tags.get("dagster/backfill")
-    backfill = instance.get_backfill(backfill_id) if backfill_id else None
-    selection = (backfill and backfill.asset_selection) or run.asset_selection
-    return {stage.name for stage in STAGES if not selection or dg.AssetKey(stage.name) in selection}
+    return workspace

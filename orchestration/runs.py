@@ -1,25 +1,27 @@
-"""Which runs are under way, and ending those whose process has died."""
+"""Which runs are under way, cancelling them, and ending those whose process has died."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Collection
 
 import dagster as dg
 
 from ..assets.pipeline import STAGES
 from ..core.archive import Archive
-from ..core.episode_state import EpisodeState, record_failure
+from ..core.episode_state import EpisodeState, record_request
+from ..core.failures import DIED, record_failure
+from .presence import forget_run, is_alive
 
-_UNFINISHED = [
+OWN_TAG = "podfacts/launched_by"  # On the runs that podfacts asks for itself.
+
+UNFINISHED = [
     dg.DagsterRunStatus.QUEUED,
     dg.DagsterRunStatus.NOT_STARTED,
     dg.DagsterRunStatus.STARTING,
     dg.DagsterRunStatus.STARTED,
     dg.DagsterRunStatus.CANCELING,
 ]
-_GRACE_S = 60  # A run takes its lock a moment after it starts, and drops it a moment before it ends.
-_DIED = "Its process ended without a result: it was killed, or ran out of memory."
+LAUNCHED = [dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING]
+_START_S = 120  # Runs are launched only into free slots, so one that takes longer went to a process that has gone.
 
 
 def episode_of(run: dg.DagsterRun) -> str | None:
@@ -27,28 +29,63 @@ def episode_of(run: dg.DagsterRun) -> str | None:
 
 
 def unfinished_runs(instance: dg.DagsterInstance) -> list[dg.DagsterRun]:
-    return list(instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED)))
+    return list(instance.get_runs(dg.RunsFilter(statuses=UNFINISHED)))
 
 
-@contextmanager
-def showing_life(archive: Archive, run_id: str) -> Iterator[None]:
-    lock = archive.lock(f"run-{run_id}")
-    try:
-        with lock:
-            yield
-    finally:
-        Path(lock.lock_file).unlink(missing_ok=True)
+def note_request(instance: dg.DagsterInstance, archive: Archive, run: dg.DagsterRun) -> None:
+    """What the user launched stays asked for, so that it is finished whatever becomes of this run.
+
+    A backfill stops at `roster` if one episode fails, so its whole selection counts.
+    """
+    if OWN_TAG in run.tags or not (episode_id := episode_of(run)):
+        return
+    backfill_id = run.tags.get("dagster/backfill")
+    backfill = instance.get_backfill(backfill_id) if backfill_id else None
+    stages = _stages((backfill and backfill.asset_selection) or run.asset_selection)
+    folder = archive.episode_folder(episode_id)
+    record_request(folder, EpisodeState(folder).requested.union(stages))
+
+
+def request_cancellation(instance: dg.DagsterInstance, run_id: str) -> bool:
+    """The run's own process sees this and stops, on whichever machine it is."""
+    run = instance.get_run_by_id(run_id)
+    if run is None or run.is_finished:
+        return False
+    if run.status in (dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING):
+        instance.report_run_canceling(run)
+    else:
+        instance.report_run_canceled(run)
+    return True
 
 
 def end_dead_runs(instance: dg.DagsterInstance, archive: Archive) -> None:
-    """Dagster cannot tell that a local run has died, so it would hold its place in the queue for good."""
-    for run in instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED])):
-        latest = instance.get_records_for_run(run.run_id, limit=1, ascending=False).records
-        if archive.is_locked(f"run-{run.run_id}") or (latest and time.time() - latest[0].timestamp < _GRACE_S):
+    """Dagster cannot tell that a run has died, so it would hold its place in the queue for good."""
+    for record in instance.get_run_records(dg.RunsFilter(statuses=LAUNCHED)):
+        run = record.dagster_run
+        if run.status == dg.DagsterRunStatus.STARTING and time.time() - record.update_timestamp.timestamp() < _START_S:
             continue
-        instance.report_run_failed(run, _DIED)
-        if episode_id := episode_of(run):
-            state = EpisodeState(archive.episode_folder(episode_id))
-            unmade = (stage.name for stage in STAGES if stage.name in state.requested - state.finished.keys())
-            if stage := next(unmade, None):
-                record_failure(state.folder, stage, _DIED)
+        if not is_alive(archive, run.run_id):
+            # It may have ended in the ordinary way since the list was read.
+            latest = instance.get_run_by_id(run.run_id)
+            if latest and latest.status == run.status:
+                _end(instance, archive, run)
+            forget_run(archive, run.run_id)
+
+
+def _end(instance: dg.DagsterInstance, archive: Archive, run: dg.DagsterRun) -> None:
+    if run.status == dg.DagsterRunStatus.CANCELING:
+        instance.report_run_canceled(run)
+        return
+    if episode_id := episode_of(run):
+        note_request(instance, archive, run)
+        state = EpisodeState(archive.episode_folder(episode_id))
+        for half_written in state.folder.rglob(".*.partial"):
+            half_written.unlink(missing_ok=True)
+        unmade = (stage for stage in _stages(run.asset_selection) if stage not in state.finished)
+        if state.requested and not state.withdrawn and (stage := next(unmade, None)):
+            record_failure(state.folder, stage, DIED)
+    instance.report_run_failed(run, DIED)
+
+
+def _stages(selection: Collection[dg.AssetKey] | None) -> list[str]:
+    return [stage.name for stage in STAGES if not selection or dg.AssetKey(stage.name) in selection]

@@ -9,6 +9,7 @@ import typer
 
 from ...core.archive import Archive
 from ...core.errors import PodfactsError
+from ...core.failures import MAX_ATTEMPTS, clear_failure
 from ...core.records.feed import Episode
 from ...core.settings import load_layers
 from ...feeds.removal import without_removed
@@ -23,7 +24,7 @@ Asset = Literal[
     "cast", "audio", "transcript", "diarization", "roster",
     "identification", "refinement", "verification", "facts", "warehouse",
 ]  # fmt: skip
-_SOURCES = "Feed addresses, feed or OPML files, media files or folders of them."
+_SOURCES = "Feed addresses, feed or OPML files, media or transcript files, or folders of them."
 
 
 def ingest(
@@ -33,6 +34,9 @@ def ingest(
     until: Annotated[
         Asset, typer.Option(case_sensitive=False, help="Make this asset and what it needs.")
     ] = "warehouse",
+    retry: Annotated[
+        bool, typer.Option("--retry", help="With no source: also the episodes that were given up.")
+    ] = False,
 ) -> None:
     """Subscribe, run the episodes and publish. With no source, bring the archive up to date."""
     archive = Archive.open(create=bool(sources))
@@ -41,7 +45,7 @@ def ingest(
         listings, problems = _subscribe(archive, sources)
         groups = [listed_episodes(archive, listing) for listing in listings]
     else:
-        groups, problems = _poll(archive)
+        groups, problems = _poll(archive, retry)
     for problem in problems:
         complain(f"podfacts: {problem}")
     if problems and not groups:
@@ -110,12 +114,13 @@ def _subscribe(archive: Archive, sources: Sequence[str]) -> tuple[list["Listing"
     for feed in feeds:
         try:
             listings.append(subscribe(archive, feed))
+            clear_failure(archive.failures_folder, listings[-1].show.show_id)
         except PodfactsError as error:
             problems.append(str(error))
     return listings, problems
 
 
-def _poll(archive: Archive) -> tuple[list[list[Episode]], list[str]]:
+def _poll(archive: Archive, retry: bool) -> tuple[list[list[Episode]], list[str]]:
     from ...assets.workspace import Workspace
     from ...orchestration.polling import poll_all, wanted_episodes
 
@@ -124,8 +129,15 @@ def _poll(archive: Archive) -> tuple[list[list[Episode]], list[str]]:
     if not workspace.shows:
         raise PodfactsError(f"{archive.home} has no subscriptions yet. Run: podfacts ingest FEED")
     groups: dict[str, list[Episode]] = {show.show_id: [] for show in workspace.shows}
+    given_up = 0
     for work in wanted_episodes(workspace):
-        groups[work.show.show_id].append(work.episode)
+        if work.state().given_up and not retry:
+            given_up += 1
+        else:
+            groups[work.show.show_id].append(work.episode)
+    if given_up:
+        left_out = f"{count(given_up, 'episode')} that failed {MAX_ATTEMPTS} times"
+        complain(f"Leaving out {left_out}. `podfacts status` says why, and `podfacts ingest --retry` tries again.")
     return list(groups.values()), problems
 
 

@@ -1,13 +1,18 @@
 """`podfacts status`."""
 
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from ...core.archive import Archive
 from ...core.episode_state import EpisodeState
+from ...core.failures import MAX_ATTEMPTS, PUBLICATION, read_failure
 from ...core.records.feed import Show
 from ...feeds.removal import current_shows
-from ...graph.warehouse.queries import query
+from ...graph.warehouse.queries import connect
 from ..terminal import count, print_table, say
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 _SHOWN = 15
 _STATUSES = ("done", "partial", "waiting", "failed", "listed")
@@ -17,14 +22,19 @@ _PUBLISHED = """
            sum(if(speaker IS NULL, 0, end_s - start_s)) / nullif(sum(end_s - start_s), 0) FROM turns"""
 
 _SECTIONS = {
-    "Verdicts": "SELECT verdict || ': ' || count(*) FROM episodes WHERE verdict NOT NULL GROUP BY verdict ORDER BY 1",
-    "Findings": "SELECT concat_ws(': ', severity, episode_id, reason) FROM findings ORDER BY 1",
+    "Verdicts": """
+        SELECT concat(verdict, ': ', count(*), ' (' || nullif(earlier, verdict) || ' before refinement)')
+        FROM (SELECT verdict, verdict_before_refinement AS earlier FROM episodes)
+        WHERE verdict NOT NULL GROUP BY verdict, earlier ORDER BY 1""",
+    "Reasons for the verdicts (table `findings`)": """
+        SELECT concat_ws(': ', severity, episode_id, reason) FROM findings ORDER BY 1""",
     'Voices without a name (`podfacts voices name EPISODE VOICE "Name"`)': """
         SELECT concat(episode_id, ' ', voice, ': ', round(talk_s / 60, 1), ' min', ', perhaps ' || suggested_speaker)
         FROM voices WHERE state IN ('suggested', 'unknown') ORDER BY talk_s DESC""",
     "Speech that could not be transcribed (table `gaps`)": """
-        SELECT concat(episode_id, ': ', round(sum(end_s - start_s))::INT, ' s') FROM gaps
-        GROUP BY episode_id ORDER BY sum(end_s - start_s) DESC""",
+        SELECT concat(episode_id, ': ', ceil(sum(end_s - start_s))::INT, ' s, the longest gap at ',
+                      to_seconds(floor(arg_max(start_s, end_s - start_s))))
+        FROM gaps GROUP BY episode_id ORDER BY sum(end_s - start_s) DESC""",
 }
 
 _MODEL_LANGUAGES = """
@@ -43,34 +53,59 @@ def status() -> None:
         return
     say(f"Archive: {archive.home}\n")
     _report_episodes(archive, shows)
-    if archive.database.exists():
-        _report_database(archive)
+    _report_other_failures(archive, shows)
+    if not archive.database.exists():
+        say("\nThe database is missing. `podfacts ingest` builds it from the files.")
+        return
+    import duckdb
+
+    with connect(archive.home) as database:
+        try:
+            _report_database(database)
+        except duckdb.Error:
+            say("\nThe database is damaged or from an earlier version. `podfacts ingest` brings it up to date.")
 
 
 def _report_episodes(archive: Archive, shows: list[Show]) -> None:
     """From the files, which are ahead of the database while an ingest runs."""
-    rows, failures = [], []
+    rows, passing, lasting, withdrawn = [], [], [], 0
     for show in shows:
-        states = [EpisodeState(archive.episode_folder(episode.episode_id)) for episode in show.episodes]
-        statuses = Counter(state.status for state in states)
-        rows.append([show.title, len(states), *(statuses[name] for name in _STATUSES)])
-        failures += [
-            f"{state.folder.name}: {each.stage}: {each.message}" for state in states for each in state.failures
-        ]
+        statuses: Counter[str] = Counter()
+        for episode in show.episodes:
+            state = EpisodeState(archive.episode_folder(episode.episode_id))
+            statuses[state.status] += 1
+            withdrawn += state.withdrawn
+            for failure in state.failures:
+                line = f"{episode.episode_id}: {failure.stage}: {failure.message}"
+                (lasting if failure.is_lasting else passing).append(line)
+        rows.append([show.title, len(show.episodes), *(statuses[name] for name in _STATUSES)])
     print_table(["show", "episodes", *_STATUSES], rows)
-    _section("Failed (`podfacts ingest` tries again)", failures)
+    if withdrawn:
+        say(f"\nWithdrawn: {count(withdrawn, 'episode')}")
+    _section("Failed (the schedule and `podfacts ingest` try again; `podfacts withdraw` stops that)", passing)
+    _section(f"Failed {MAX_ATTEMPTS} times and given up (`podfacts ingest --retry` tries again)", lasting)
 
 
-def _report_database(archive: Archive) -> None:
-    ((facts, people, named),) = query(archive, _PUBLISHED).rows
+def _report_other_failures(archive: Archive, shows: list[Show]) -> None:
+    polls = ((show, read_failure(archive.failures_folder, show.show_id)) for show in shows)
+    _section(
+        "Sources that could not be read",
+        [f"{show.title} (the last {count(each.attempts, 'poll')}): {each.message}" for show, each in polls if each],
+    )
+    if failure := read_failure(archive.failures_folder, PUBLICATION):
+        _section("Publishing failed, so the database is behind (`podfacts ingest` tries again)", [failure.message])
+
+
+def _report_database(database: "DuckDBPyConnection") -> None:
+    ((facts, people, named),) = database.execute(_PUBLISHED).fetchall()
     say(f"\nPublished: {count(facts, 'fact')}, {people:,} in the roster, {named or 0:.0%} of speech named")
     for heading, sql in _SECTIONS.items():
-        _section(heading, [line for (line,) in query(archive, sql).rows])
+        _section(heading, [line for (line,) in database.execute(sql).fetchall()])
     _section(
         "Models that lack a show's language",
         [
             f"{show} is in {language}, and {model} knows English only"
-            for show, language, model in query(archive, _MODEL_LANGUAGES).rows
+            for show, language, model in database.execute(_MODEL_LANGUAGES).fetchall()
             if not language.lower().startswith("en") and (model.startswith(_ENGLISH_ONLY) or model.endswith(".en"))
         ],
     )
