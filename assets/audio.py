@@ -1,4 +1,5 @@
 import logging
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from ..core.records.speech import Audio, Script
 from ..core.slots import AUDIO
 from ..core.store import Summary
 from ..feeds.addresses import is_web
-from ..feeds.media import fetch_media, has_recording, kept_recording, local_path, login_source
+from ..feeds.media import drop_downloads, fetch_media, has_recording, kept_recording, local_path, login_source
 from ..feeds.transcripts.reading import SCRIPT_VERSION, download_script, read_script
 from .diarization import diarization
 from .stage import Stage
@@ -97,21 +98,33 @@ def _media(work: EpisodeWork, script: Script | None) -> Audio:
     if script and (is_spared or not has_recording(work.episode)):
         times = digest([(speech.start_s, speech.end_s) for speech in script.speech])
         return Audio("", times, 0, max(speech.end_s for speech in script.speech))
-    fetched = _fetched(work)
-    return stored if stored and stored.sha256 == fetched.sha256 and not own_file else fetched
+    return _described(fetch_media(work.show, work.episode, work.folder), str(own_file)) if own_file else _download(work)
 
 
-def _fetched(work: EpisodeWork) -> Audio:
-    from ..speech.decoding import probe_duration_s
-
-    path = fetch_media(work.show, work.episode, work.folder)
-    is_download = local_path(work.episode) is None
+def _download(work: EpisodeWork) -> Audio:
+    """Takes its place only once checked, so that no kill leaves one copy's times beside another copy."""
+    stored, incoming = _stored(work), work.folder / "incoming"
     try:
-        duration_s = probe_duration_s(path, "The download" if is_download else str(path))
-    except PodfactsError:
-        if is_download:
-            path.unlink()
-        raise
+        path = fetch_media(work.show, work.episode, incoming)
+        fetched = _described(path, "The download")
+        if stored and stored.sha256 == fetched.sha256:
+            fetched = stored
+        elif stored:
+            log.info('The host of "%s" now sends another copy, so the episode is made again.', work.episode.title)
+            AUDIO.path(work.folder).unlink()
+        drop_downloads(work.folder)
+        path.replace(work.folder / path.name)
+    finally:
+        shutil.rmtree(incoming, ignore_errors=True)
+    return fetched
+
+
+def _described(path: Path, name: str) -> Audio:
+    from ..speech.decoding import MAX_HOURS, probe_duration_s
+
+    duration_s = probe_duration_s(path, name)
+    if duration_s > MAX_HOURS * 3600:
+        raise PodfactsError(f"{name} is longer than the limit of {MAX_HOURS} hours.")
     status = path.stat()
     return Audio(path.name, file_sha256(path), status.st_size, duration_s, status.st_mtime_ns)
 

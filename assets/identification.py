@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from ..core.cache import cached
 from ..core.records.turns import Identification, Naming, Turn
 from ..core.slots import AUDIO, DIARIZATION, IDENTIFICATION, TRANSCRIPT
@@ -5,6 +7,7 @@ from ..core.store import Summary
 from ..feeds.transcripts.voices import script_turns
 from ..speech.identification.corrections import turn_edits
 from ..speech.identification.roster import IDENTIFICATION_VERSION, name_voices
+from ..speech.identification.timeline import TurnEdit
 from ..speech.identification.turns import find_turns
 from .stage import Stage
 from .workspace import EpisodeWork
@@ -14,9 +17,13 @@ def _namings(work: EpisodeWork) -> tuple[Naming, ...]:
     return name_voices(work.archive, work.workspace.roster, work.episode)
 
 
-def _turns(work: EpisodeWork) -> tuple[Turn, ...]:
+def _edits(work: EpisodeWork) -> tuple[TurnEdit, ...]:
+    return turn_edits(work.archive, work.episode_id)
+
+
+def edited_turns(work: EpisodeWork, edits: Sequence[TurnEdit]) -> tuple[Turn, ...]:
     """Kept apart from the names, so that renaming a voice does not score the frames again."""
-    edits, stamps = turn_edits(work.archive, work.episode_id), work.state().finished
+    stamps = work.state().finished
     if "voices" in stamps[AUDIO.name].parts and (script := work.read(AUDIO).script):
         return script_turns(script, edits)
     return cached(
@@ -47,8 +54,8 @@ identification = Stage(
     version=IDENTIFICATION_VERSION,
     reads=("transcript", "diarization"),
     after=("roster",),
-    inputs=lambda work: (_namings(work), turn_edits(work.archive, work.episode_id)),
-    make=lambda work: Identification(_turns(work), _namings(work)),
+    inputs=lambda work: (_namings(work), _edits(work)),
+    make=lambda work: Identification(edited_turns(work, _edits(work)), _namings(work)),
     parts=lambda result: {"turns": result.turns},
     summarise=_summarise,
 )

@@ -4,7 +4,7 @@ import logging
 
 from ..core.errors import describe
 from ..core.files import replacing
-from ..feeds.media import COMPACT_COPY, kept_download
+from ..feeds.media import COMPACT_COPY, drop_downloads, kept_download
 from .audio import audio
 from .diarization import diarization
 from .transcript import transcript
@@ -35,15 +35,13 @@ def apply_retention(work: EpisodeWork) -> None:
 
 
 def _reduce(work: EpisodeWork) -> None:
-    download, compact = kept_download(work.folder), work.folder / COMPACT_COPY
     if work.settings.keep_audio == "none":
-        compact.unlink(missing_ok=True)
-    elif download:
+        drop_downloads(work.folder)
+    elif download := kept_download(work.folder):
         from ..speech.compacting import write_compact
 
-        with replacing(compact) as scratch:
+        with replacing(work.folder / COMPACT_COPY) as scratch:
             write_compact(work.recording, scratch)
-    # A sweep over a whole archive would otherwise hold every episode's decoded audio.
-    work.workspace.recordings.pop(work.episode_id, None)
-    if download:
         download.unlink()
+        # A sweep over a whole archive would otherwise hold every episode's decoded audio.
+        work.workspace.recordings.pop(work.episode_id, None)

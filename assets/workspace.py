@@ -1,6 +1,7 @@
 """What the stages of one run share: the archive, its settings and each episode's decoded audio."""
 
 import tempfile
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -70,6 +71,7 @@ class EpisodeWork:
     workspace: Workspace
     show: Show
     episode: Episode
+    _decoding: threading.Lock = field(default_factory=threading.Lock)  # `ingest` decodes ahead in a second thread.
 
     @property
     def archive(self) -> Archive:
@@ -105,9 +107,10 @@ class EpisodeWork:
     @property
     def recording(self) -> "Recording":
         recordings = self.workspace.recordings
-        if self.episode_id not in recordings:
-            recordings[self.episode_id] = self._decoded()
-        return recordings[self.episode_id]
+        with self._decoding:
+            if self.episode_id not in recordings:
+                recordings[self.episode_id] = self._decoded()
+            return recordings[self.episode_id]
 
     def _decoded(self) -> "Recording":
         from ..speech.decoding import decode

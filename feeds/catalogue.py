@@ -42,3 +42,13 @@ def save_show(archive: Archive, show: Show) -> None:
 
 def show_path(archive: Archive, show_id: str) -> Path:
     return archive.shows_folder / f"{show_id}.json"
+
+
+def show_of_folder(shows: Sequence[Show], folder: Path) -> Show | None:
+    """The folder's own show, or that of the nearest subscribed folder above it."""
+    holders = [
+        show
+        for show in shows
+        if show.source == str(folder) or (show.kind == "folder" and folder.is_relative_to(show.source))
+    ]
+    return max(holders, key=lambda show: len(show.source), default=None)

@@ -66,12 +66,12 @@ def _with_transcript(item: Episode, paths: Sequence[Path], archive: Archive) -> 
     # What Whisper has made is given up only for a transcript that the user names.
     if item.episode_id and not item.transcript and TRANSCRIPT.stamp(archive.episode_folder(item.episode_id)):
         return item
-    paths = [path for path in paths if _name(path) == _name(Path(item.media))] or paths
-    if len(set(map(_name, paths))) > 1:
+    scripts = _scripts(paths)
+    paths = [path for path in scripts if not _has_language_tag(path)] or list(scripts)
+    if len(set(map(_name, filter(_has_language_tag, paths)))) > 1:
         logger.warning("%s has transcripts in several languages. To use one, ingest it by its name.", item.media)
         paths = []
-    scripts = _scripts(paths)
-    best = max(scripts, key=lambda path: (bool(scripts[path].names), scripts[path].has_speakers), default=None)
+    best = max(paths, key=lambda path: (bool(scripts[path].names), scripts[path].has_speakers), default=None)
     return replace(item, transcript=best and str(best), transcript_copies=())
 
 
@@ -135,8 +135,11 @@ def _name(path: Path) -> str:
 def _names_it_may_bear(transcript: Path) -> list[str]:
     """Those of the recordings that "talk.vtt", "talk.mp3.vtt" or "talk.en.vtt" can belong to."""
     stem = Path(_name(transcript))
-    has_tag = _is_recording(stem) or _LANGUAGE_TAG.search(stem.name)
-    return [str(stem), _name(stem)] if has_tag else [str(stem)]
+    return [str(stem), _name(stem)] if _is_recording(stem) or _has_language_tag(transcript) else [str(stem)]
+
+
+def _has_language_tag(transcript: Path) -> bool:
+    return bool(_LANGUAGE_TAG.search(transcript.stem.casefold()))
 
 
 def _by_name(paths: Iterable[Path]) -> dict[str, list[Path]]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ..core.archive import Archive
 from ..core.errors import PodfactsError
 from ..core.records.feed import Episode, Show
-from .catalogue import CATALOGUE_LOCK, Listing, load_shows, new_show, save_show
+from .catalogue import CATALOGUE_LOCK, Listing, load_shows, new_show, save_show, show_of_folder
 from .folders import file_item, folder_items
 from .keys import mint_episode_id
 from .media import has_recording
@@ -28,7 +28,7 @@ def store_media(archive: Archive, path: Path, kind: Literal["folder", "files"], 
     with archive.lock(CATALOGUE_LOCK):
         shows = load_shows(archive)
         stored = _by_file(shows)
-        known = _show_of_folder(shows, folder)
+        known = show_of_folder(shows, folder)
         show = known or replace(new_show(shows, folder.name or str(folder), str(folder)), kind=kind)
         episodes, listed = {episode.episode_id: episode for episode in show.episodes}, []
         for item in items:
@@ -66,13 +66,3 @@ def _awaiting_recording(stored: Mapping[str, Episode], item: Episode, taken: Seq
     """The episode that was made from the item's transcript alone."""
     episode = stored.get(item.transcript or "")
     return episode if episode and not has_recording(episode) and episode.episode_id not in taken else None
-
-
-def _show_of_folder(shows: Sequence[Show], folder: Path) -> Show | None:
-    """The folder's own show, or that of the nearest subscribed folder above it."""
-    holders = [
-        show
-        for show in shows
-        if show.source == str(folder) or (show.kind == "folder" and folder.is_relative_to(show.source))
-    ]
-    return max(holders, key=lambda show: len(show.source), default=None)

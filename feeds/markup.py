@@ -3,6 +3,7 @@
 import codecs
 import html
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -27,7 +28,7 @@ _BLOCKS = frozenset({"br", "p", "div", "li", "ul", "ol", "tr", "dt", "dd", "hr",
 # html.parser takes quadratic time on tags that never close.
 _HTML_TAG = re.compile(r"""</?([a-zA-Z][\w:-]*+)(?:[\s/](?:="[^<"]*+"|[^<>])*+)?>""")
 _HIDDEN = re.compile(r"(?is)<!\[CDATA\[|\]\]>|<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)")
-_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\ufeff]")
+_CONTROLS = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\ufeff]")
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,10 @@ def decode_xml(data: bytes, content_type: str = "") -> tuple[str | None, str]:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # feedparser lets the declaration overrule these.
         data, content_type = data.decode("utf-16", "replace").encode(), "application/xml; charset=utf-8"
     headers = {"content-type": content_type} if "charset" in content_type else {}
-    text = convert_to_utf8(headers, data, {}).decode(errors="replace")
+    try:
+        text = convert_to_utf8(headers, data, {}).decode(errors="replace")
+    except ValueError:  # The name of the encoding is itself no text.
+        return None, ""
     for token in _TOKEN.finditer(text, endpos=100_000):
         if token[2] and (name := token[2].lower().rpartition(":")[2]) in _ROOTS:
             return name, text[token.start() :]
@@ -90,7 +94,7 @@ def unescape(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(_CONTROLS.sub("", text).split())
+    return " ".join(unicodedata.normalize("NFC", _CONTROLS.sub("", text)).split())
 
 
 def plain_text(markup: str) -> str:

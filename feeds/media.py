@@ -7,6 +7,7 @@ from ..core.records.feed import Episode, Show
 from .addresses import is_web, media_suffix
 
 COMPACT_COPY = "compact.opus"
+_DOWNLOAD = "media.*"
 
 
 def has_recording(episode: Episode) -> bool:
@@ -20,13 +21,18 @@ def local_path(episode: Episode) -> Path | None:
 
 
 def kept_download(folder: Path) -> Path | None:
-    return next(folder.glob("media.*"), None)
+    return next(folder.glob(_DOWNLOAD), None)
 
 
 def kept_recording(episode: Episode, folder: Path) -> Path | None:
     """The user's own file, the download or its compact copy. None if there is no such file."""
     path = local_path(episode) or kept_download(folder) or folder / COMPACT_COPY
     return path if path.is_file() else None
+
+
+def drop_downloads(folder: Path) -> None:
+    for path in [*folder.glob(_DOWNLOAD), folder / COMPACT_COPY]:
+        path.unlink(missing_ok=True)
 
 
 def login_source(show: Show) -> str:

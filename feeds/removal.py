@@ -2,12 +2,13 @@
 
 import shutil
 from collections.abc import Iterable
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from ..core.archive import Archive, read_json, write_json
 from ..core.records.feed import Episode, Show
-from .catalogue import CATALOGUE_LOCK, load_shows, show_path
+from .catalogue import CATALOGUE_LOCK, load_shows, save_show, show_of_folder, show_path
 
 
 def without_removed(archive: Archive, shows: Iterable[Show]) -> list[Show]:
@@ -34,8 +35,16 @@ def remove_show(archive: Archive, show: Show) -> None:
     with archive.lock(CATALOGUE_LOCK):
         for episode in show.episodes:
             _delete_results(archive, episode)
+        episode_ids = {episode.episode_id for episode in show.episodes}
+        others = [other for other in load_shows(archive) if other.show_id != show.show_id]
+        if show.kind in ("folder", "files") and (above := show_of_folder(others, Path(show.source))):
+            # A subscribed folder above it would take its files for new ones.
+            _store_removed(archive, _removed(archive) | episode_ids)
+            adopted = (replace(episode, show_id=above.show_id) for episode in show.episodes)
+            save_show(archive, replace(above, episodes=(*above.episodes, *adopted)))
+        else:
+            _store_removed(archive, _removed(archive) - episode_ids)
         show_path(archive, show.show_id).unlink()
-        _store_removed(archive, _removed(archive) - {episode.episode_id for episode in show.episodes})
 
 
 def _delete_results(archive: Archive, episode: Episode) -> None:

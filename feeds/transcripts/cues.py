@@ -3,10 +3,15 @@
 import re
 from typing import NamedTuple
 
+from ..markup import one_line, unescape
+
 MAX_HOURS = 24
 
 CLOCK = r"\d{1,6}(?::\d{1,2}){0,2}(?:[.,:]\d{1,9})?"
 _CLOCK = re.compile(r"(?:(?:(\d{1,6}):)?(\d{1,6}):)?(\d{1,6})(?:[.,:](\d{1,9}))?")
+_MARKUP = re.compile(
+    r"<(?:/?(?:[bciuv]|br|em|font|lang|ruby|rt|span|strong)(?:[\s./][^<>]*+)?|\d[\d:.]*+)>|\{\\[^{}]*+\}", re.IGNORECASE
+)
 
 
 class Cue(NamedTuple):
@@ -33,4 +38,9 @@ def clock_s(text: str) -> float:
 def checked_times(start_s: float, end_s: float) -> tuple[float, float]:
     if not all(0 <= time_s <= MAX_HOURS * 3600 for time_s in (start_s, end_s)):
         raise ValueError(f"its time is not between 0 and the limit of {MAX_HOURS} hours")
-    return start_s, max(start_s, end_s)
+    return float(start_s), float(max(start_s, end_s))
+
+
+def plain(markup: str) -> str:
+    """Without the tags of subtitles. Any other `<` is text."""
+    return one_line(unescape(_MARKUP.sub(lambda tag: " " if tag[0].lower().startswith("<br") else "", markup)))

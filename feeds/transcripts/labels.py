@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from ..cast.lexicon import person_in
 from .cues import Cue
@@ -18,30 +19,46 @@ _ROLE = (
 _PLACEHOLDER = re.compile(
     rf"(?i)(?:(?:{_ROLE})[\s_#-]*){{1,3}}(?:\d+|(?<![a-z])[a-z]|one|two|three|\?)?|[a-z]?[\d\W_]*"
 )
-_PARTICLE = re.compile(r"von|van|de[lnr]?|d[aiu]|zu|l[ae]|bin|al|\d{1,3}")
-_PREFIX = re.compile(r"(?:\[([^\[\]]{1,60})\](:?)|([^\s:\[][^:]{0,59}?) ?(:))(?:\s+|$)")
+_SEVERAL = re.compile(r"\s(?:and|und)\s|[&+]")
+_DISCOURSE = re.compile(
+    r"(?i)(?:note|question|answer|problem|solution|example|warning|update|reminder|disclaimer|spoiler|tip|fact|quote"
+    r"|first|second|third|finally|next|again|so|yes|no|well|look|listen|remember|plus|step|part|chapter|number|rule"
+    r"|point|episode|one|two|three|also|aber|und|ja|nein|erstens|zweitens|drittens|frage|antwort|beispiel|hinweis"
+    r"|achtung|zitat|fazit|stichwort|sprich|heißt|nämlich|übrigens|merke|schritt|teil|kapitel|punkt|folge)(?: \d+)?"
+)
+_PARTICLE = re.compile(r"von|van|de[lnr]?|d[aiu]|zu|l[ae]|bin|al|and|und|&|\d{1,3}")
+_PREFIX = re.compile(r"(?:\[([^\[\]]{1,60})\](:?)|([^\s:\[][^:]{0,59}?) ?(:\**))(?:\s+|$)")
 _CHANGE = re.compile(r">>+\s*|[-–]\s+")
-_NOTE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]$")  # "Ann Lee (she/her)", "Speaker 1 [00:12]"
+_NOTE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]$")  # "Ann Lee (she/her)"
+_SENTENCE_ENDS = (*'.?!…"”“)]-–—',)
 _LONGEST_NAME = 100
 _MOST_NAME_WORDS = 5
-_REGULAR = 3  # A word that opens so many cues of a labelled file is a label, though it is no known name.
-_OPENING_CUES = 3
+_REGULAR = 3  # A word that opens so many lines of a labelled file is a label, though it is no known name.
+_OPENING_LINES = 6
+
+
+class _Line(NamedTuple):
+    text: str  # Without a mark for a new speaker.
+    is_marked: bool
+    prefix: str | None  # What may be a label.
+    rest: str
 
 
 def name_in(label: str) -> str | None:
-    """None for a label that tells voices apart and names nobody, such as "Speaker 2" or "Host"."""
-    name = _NOTE.sub("", label[: 2 * _LONGEST_NAME]).rstrip(": ")
-    if len(name) > _LONGEST_NAME or _PLACEHOLDER.fullmatch(name):
+    """None for a label that tells voices apart and names no one person, such as "Speaker 2" or "Host"."""
+    name = _NOTE.sub("", label[: 2 * _LONGEST_NAME].strip("*: "))
+    if len(name) > _LONGEST_NAME or _PLACEHOLDER.fullmatch(name) or _SEVERAL.search(name):
         return None
-    name = name.replace("_", " ")
+    name = " ".join(name.replace("_", " ").split())
     return name.title() if name.isupper() and len(name) > 2 else name
 
 
 def with_labels(cues: Sequence[Cue]) -> list[Cue]:
     """One cue for each stretch of one voice, without the labels in its text."""
+    lines = [_lines(cue) for cue in cues]
     # "Steve Jobs: a life" is text in a file whose format names the speakers.
-    speakers = set() if any(cue.label for cue in cues) else _speakers(cues)
-    pieces = [piece for cue in cues for piece in _pieces(cue, speakers)]
+    speakers, doubtful = (set(), set()) if any(cue.label for cue in cues) else _speakers(list(filter(None, lines)))
+    pieces = [piece for cue, own in zip(cues, lines, strict=True) for piece in _pieces(cue, own, speakers, doubtful)]
     labels = [piece.label for piece in pieces if piece.label]
     # Most files label a change of speaker. Where each cue has its label, one that has none is nobody's.
     if 2 * len(labels) > len(pieces) and 4 * sum(a == b for a, b in pairwise(labels)) > len(labels):
@@ -49,65 +66,70 @@ def with_labels(cues: Sequence[Cue]) -> list[Cue]:
     return pieces
 
 
-def _pieces(cue: Cue, speakers: set[str]) -> Iterator[Cue]:
-    label, lines = cue.label, list[str]()
+def _lines(cue: Cue) -> list[_Line]:
     is_dialogue = cue.text.startswith("-") and "\n-" in cue.text  # A lone dash continues a sentence.
-    for line in filter(None, cue.text.split("\n")):
-        prefix, is_marked, rest = _prefix(line)
-        changes = is_marked and (line.startswith(">") or is_dialogue)
-        if prefix in speakers or (changes and not cue.label):
-            if lines:
-                yield cue._replace(text=" ".join(lines), label=label)
-            label, lines = (prefix, [rest]) if prefix in speakers else ("", [_CHANGE.sub("", line, count=1)])
-        else:
-            lines.append(line)
-    if lines:
-        yield cue._replace(text=" ".join(lines), label=label)
+    lines: list[_Line] = []
+    for text in filter(None, cue.text.split("\n")):
+        mark = _CHANGE.match(text)
+        bare = text[mark.end() :] if mark else text
+        is_marked = bool(mark) and (is_dialogue or text.startswith(">"))
+        may_change = not lines or is_marked or lines[-1].text.endswith(_SENTENCE_ENDS)
+        match = _PREFIX.match(bare) if may_change else None
+        prefix = _label_in(match) if match else None
+        lines.append(_Line(bare if is_marked else text, is_marked, prefix, bare[match.end() :] if match else bare))
+    return lines
 
 
-def _prefix(line: str) -> tuple[str | None, bool, str]:
-    """What may be a label, whether a mark for a new speaker comes first, and the text after both."""
-    mark = _CHANGE.match(line)
-    line = line[mark.end() :] if mark else line
-    match = _PREFIX.match(line)
-    label = match and (match[1] or match[3]).strip()
-    if not match or not label or not _has_form_of_label(label, has_colon=bool(match[2] or match[4])):
-        return None, bool(mark), line
-    return label, bool(mark), line[match.end() :]
+def _label_in(match: re.Match[str]) -> str | None:
+    label = (match[1] or match[3]).strip("* ")
+    if not any(map(str.isalpha, label)) or len(label.split()) > _MOST_NAME_WORDS or _DISCOURSE.fullmatch(label):
+        return None
+    if match[2] or match[4]:
+        return label
+    is_speaker = any(map(str.isdecimal, label)) if name_in(label) is None else _is_person(label)
+    return label if is_speaker else None  # "[Music]" is a sound.
 
 
-def _has_form_of_label(label: str, *, has_colon: bool) -> bool:
-    if not any(map(str.isalpha, label)):
-        return False
-    if not has_colon:  # "[Music]" is a sound.
-        return bool(re.search(r"\d", label)) if name_in(label) is None else _is_person(label)
-    if name_in(label) is None:
-        return not label.islower() or not label.isalpha()
-    words = _NOTE.sub("", label).split()
-    return (
-        0 < len(words) <= _MOST_NAME_WORDS
-        and not words[0].islower()
-        and all(re.fullmatch(r"[^\W\d](?:[\w'’.-]*)", word) or word.isdecimal() for word in words)
-        and all(not word.islower() or _PARTICLE.fullmatch(word) for word in words)
+def _pieces(cue: Cue, lines: Sequence[_Line], speakers: set[str], doubtful: set[str]) -> Iterator[Cue]:
+    label, texts = cue.label, list[str]()
+    for line in lines:
+        is_labelled = line.prefix in speakers
+        if is_labelled or line.prefix in doubtful or (line.is_marked and not cue.label):
+            if texts:
+                yield cue._replace(text=" ".join(texts), label=label)
+            label, texts = line.prefix if is_labelled else "", []
+        texts.append(line.rest if is_labelled else line.text)
+    if texts:
+        yield cue._replace(text=" ".join(texts), label=label)
+
+
+def _speakers(cues: Sequence[Sequence[_Line]]) -> tuple[set[str], set[str]]:
+    """The prefixes that label speakers, and those that only may: what follows one of these is nobody's."""
+    lines = [line for cue in cues for line in cue]
+    counts = Counter(line.prefix for line in lines if line.prefix)
+    if len(cues) > 1 and sum(bool(cue[0].prefix) for cue in cues) >= 0.8 * len(cues):
+        return set(counts), set()
+    shaped = set(filter(_is_shaped_like_a_label, counts))
+    # One "Steve Jobs:" in the middle of a sentence may be the title of a book.
+    afresh = {b.prefix for a, b in pairwise([None, *lines]) if b and (not a or a.text.endswith(_SENTENCE_ENDS))}
+    likely = {label for label in shaped if name_in(label) is None or _is_person(label)}
+    regular = {label for label in shaped if counts[label] >= _REGULAR}
+    speakers = regular | {label for label in likely if label in afresh or counts[label] > 1}
+    is_labelled = any(line.prefix in speakers for line in lines[:_OPENING_LINES]) or len(likely & regular) > 1
+    return (speakers, shaped - speakers) if is_labelled else (set(), set())
+
+
+def _is_shaped_like_a_label(prefix: str) -> bool:
+    if _PLACEHOLDER.fullmatch(prefix):
+        return not (prefix.islower() and prefix.isalpha())
+    words = _NOTE.sub("", prefix).split()
+    return bool(words) and all(
+        (re.fullmatch(r"[^\W\d][\w'’.-]*", word) and not word.islower()) or (at and _PARTICLE.fullmatch(word))
+        for at, word in enumerate(words)
     )
 
 
-def _speakers(cues: Sequence[Cue]) -> set[str]:
-    """The prefixes that label speakers. "Problem: nobody came" is no label, nor is one "Steve Jobs:" in a talk."""
-    found = [
-        (at, prefix) for at, cue in enumerate(cues) for line in cue.text.split("\n") if (prefix := _prefix(line)[0])
-    ]
-    counts = Counter(prefix for _, prefix in found)
-    likely = {label for label in counts if name_in(label) is None or _is_person(label)}
-    regular = {label for label in counts if counts[label] >= _REGULAR}
-    opens = any(at < _OPENING_CUES and prefix in likely | regular for at, prefix in found)
-    if not opens and len(likely & regular) < 2:
-        return set()
-    return likely | regular
-
-
 def _is_person(label: str) -> bool:
-    name = name_in(label) or ""
-    person = person_in(name) if name.strip(" .") else None
-    first = person_in(name.split()[0]) if name.split() else None
-    return bool((person and (person.is_familiar or person.is_likely)) or (first and first.is_familiar))
+    words = (name_in(label) or "").split()
+    whole, first = (person_in(" ".join(part)) if part else None for part in (words, words[:1]))
+    return bool((whole and (whole.is_familiar or whole.is_likely)) or (first and first.is_familiar))

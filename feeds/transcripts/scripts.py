@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 
@@ -12,14 +11,18 @@ from .cues import Cue
 from .labels import name_in, with_labels
 
 MAX_SPEAKERS = 200
+MAX_WORDS = 500_000
 
 _SOUND = re.compile(r"(?:\[[^\[\]]*+\]|\([^()]*+\)|[♪♫\s])*+")  # "[Music]"
 _CLOSING = re.compile(r"[.,;:!?…%)\]”]+")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")  # Thai, Japanese, Chinese
+_LONGEST_WORD = 100
 _PAUSE_S = 0.5
 
 
 def script_of(cues: Sequence[Cue], language: str | None) -> Script:
+    if sum(len(cue.text.split(maxsplit=MAX_WORDS)) for cue in cues) > MAX_WORDS:
+        raise ValueError(f"it has more than the limit of {MAX_WORDS:,} words")
     labelled = with_labels(cues)
     voices, names = _voices(labelled)
     spoken = [cue._replace(label=voice) for cue, voice in zip(labelled, voices, strict=True) if not _is_sound(cue)]
@@ -33,11 +36,11 @@ def script_of(cues: Sequence[Cue], language: str | None) -> Script:
         is_new_voice = not changes or changes[-1].voice != numbers[cue.label]
         if is_new_voice:
             changes.append(VoiceChange(len(words), numbers[cue.label]))
-        if not is_new_voice and text == cue.text and _CLOSING.fullmatch(text):
+        if not is_new_voice and text == cue.text and _CLOSING.fullmatch(text) and len(words[-1].text) < _LONGEST_WORD:
             words[-1] = Word(words[-1].start_s, words[-1].end_s, words[-1].text + text)
         else:
             is_unspaced = bool(words) and cue.text.startswith(text) and _UNSPACED.match(words[-1].text[-1] + text)
-            words.append(Word(start_s, end_s, ("" if is_unspaced else " ") + unicodedata.normalize("NFC", text)))
+            words.append(Word(start_s, end_s, ("" if is_unspaced else " ") + text))
     return Script(
         language=language,
         words=tuple(words),
@@ -68,7 +71,7 @@ def _voices(cues: Sequence[Cue]) -> tuple[list[str], dict[str, str]]:
     keys, names = {"": ""}, dict[str, str]()
     for label in dict.fromkeys(cue.label for cue in cues if cue.label):
         name = name_in(label)
-        keys[label] = name_key(name) if name else name_key(label)
+        keys[label] = name_key(name or label)
         if name and keys[label]:
             names.setdefault(keys[label], name)
     labels = accumulate((cue.label for cue in cues), lambda before, label: before if label is None else label)

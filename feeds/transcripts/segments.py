@@ -5,8 +5,7 @@ from typing import Any
 
 import msgspec
 
-from ..markup import one_line
-from .cues import Captions, Cue, checked_times, clock_s
+from .cues import Captions, Cue, checked_times, clock_s, plain
 
 _Segment = dict[str, Any]
 
@@ -29,7 +28,7 @@ def read_segments(text: str) -> Captions:
             raise ValueError(f"segment {number}: {error}") from None
     # Some hosts give each space and each comma a segment of its own.
     is_tokenised = 5 * sum(cue.text.isspace() for cue in cues) > len(cues)
-    cues = [cue._replace(text=one_line(cue.text)) for cue in (_words(cues) if is_tokenised else cues)]
+    cues = [cue._replace(text=plain(cue.text)) for cue in (_words(cues) if is_tokenised else cues)]
     language = top.get("language")
     return Captions(cues, language if isinstance(language, str) else None)
 
@@ -46,7 +45,7 @@ def _cues(segment: _Segment, following: _Segment) -> list[Cue]:
         return []
     if isinstance(text, dict | list):
         raise ValueError("its body is not text")
-    label = one_line(str(segment.get("speaker", ""))) or None
+    label = plain(str(segment.get("speaker", ""))) or None
     start_s = _seconds(segment.get("start"))
     whole = Cue(
         *checked_times(start_s, _seconds(segment.get("end", following.get("start", start_s)))), str(text), label

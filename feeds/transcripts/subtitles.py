@@ -7,17 +7,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from ..markup import one_line, unescape
-from .cues import CLOCK, Captions, Cue, checked_times, clock_s
+from .cues import CLOCK, Captions, Cue, checked_times, clock_s, plain
 
 _ARROW = r"\s*+(?:[-–—][- ]?>|→|--&gt;)\s*+"
 _TIMING = re.compile(rf"({CLOCK}){_ARROW}({CLOCK})(?:\s.*)?")
 _BROKEN_TIMING = re.compile(r"-?\d[\w:.,]*+\s*+-->|\d+:\d\d:\d\d[.,]\d+\s*+-*+$")
 _COMMENT = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s([^<>]*+)>", re.IGNORECASE)
-_MARKUP = re.compile(
-    r"<(?:/?(?:[bciuv]|br|em|font|lang|ruby|rt|span|strong)(?:[\s./][^<>]*+)?|\d[\d:.]*+)>|\{\\[^{}]*+\}", re.IGNORECASE
-)
 _WORD_TIME = re.compile(r"<\d[\d:.]*+><c>")
 
 
@@ -33,7 +29,7 @@ def read_subtitles(text: str) -> Captions:
     previous = ""
     for at, end in pairwise([*timings, len(lines)]):
         body = _body(lines[at + 1 : end], is_numbered) if end in timings else list(filter(None, lines[at + 1 : end]))
-        shown = [_plain(line) for line in body]
+        shown = [plain(line) for line in body]
         # Automatic captions scroll: each cue begins with the last line of the one before.
         repeated = int(is_rolling and shown[:1] == [previous])
         previous = shown[-1] if shown else previous
@@ -45,7 +41,7 @@ def read_subtitles(text: str) -> Captions:
 def _without_comments(text: str) -> Iterator[str]:
     """Each line, or an empty one in its place, so that messages can give a line's number."""
     is_vtt, in_comment, previous = text.lstrip()[:6].upper() == "WEBVTT", False, ""
-    for line in map(str.strip, re.split(r"\r*\n|\r", text)):
+    for line in map(str.strip, re.split(r"\r{0,2}\n|\r", text)):
         starts_comment = is_vtt and not previous and bool(_COMMENT.match(line))
         in_comment = bool(line) and (in_comment or starts_comment) and not _TIMING.fullmatch(line)
         previous = line
@@ -74,8 +70,4 @@ def _voices(body: str) -> Iterator[tuple[str | None, str]]:
     """Each stretch of a cue with the label of its `<v>` tag. Line breaks stay, since a label may follow one."""
     before, *tagged = _VOICE.split(body)
     for label, markup in [(None, before), *zip(tagged[::2], tagged[1::2], strict=True)]:
-        yield label and _plain(label), "\n".join(map(_plain, markup.split("\n")))
-
-
-def _plain(markup: str) -> str:
-    return one_line(unescape(_MARKUP.sub(lambda tag: " " if tag[0].lower().startswith("<br") else "", markup)))
+        yield label and plain(label), "\n".join(map(plain, markup.split("\n")))

@@ -31,3 +31,12 @@ def new_address(address):
 def titles(listing):
     by_id = {episode.episode_id: episode.title for episode in listing.show.episodes}
     return [by_id[episode_id] for episode_id in listing.listed]
+
+
+def subtitles(*texts):
+    """A cue for each text, two seconds long."""
+    return "".join(f"{2 * at}.000 --> {2 * at + 2}.000\n{text}\n\n" for at, text in enumerate(texts))
+
+
+def transcript_tag(address, kind="text/vtt", language=""):
+    return f'<podcast:transcript url="{escape(address)}" type="{kind}" language="{language}"/>'

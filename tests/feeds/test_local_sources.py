@@ -2,15 +2,20 @@ import logging
 import subprocess
 import sys
 import wave
+from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from podfacts.core.errors import PodfactsError
-from podfacts.feeds.catalogue import load_show, load_shows
+from podfacts.core.records.speech import Transcript
+from podfacts.core.slots import TRANSCRIPT
+from podfacts.feeds.catalogue import load_show, load_shows, save_show
 from podfacts.feeds.media import fetch_media
+from podfacts.feeds.removal import current_shows, remove_show
 from podfacts.feeds.subscriptions import expand_source, poll, subscribe
 
-from .documents import item, new_address, next_page, rss, titles
+from .documents import item, new_address, next_page, rss, subtitles, titles
 
 
 def write(path, data):
@@ -91,6 +96,81 @@ def test_polled_folder_gains_new_files_and_skips_bad_ones(archive, tmp_path, cap
     episodes = poll(archive, show_id).show.episodes
     assert [(episode.title, episode.back_catalogue) for episode in episodes] == [("b", False), ("a", True)]
     assert "broken.mp3" in caplog.text
+
+
+def transcript(path, text="Hello."):
+    return write(path, subtitles(text).encode())
+
+
+def files(show):
+    return sorted((Path(each.media).name, each.transcript and Path(each.transcript).name) for each in show.episodes)
+
+
+def test_transcript_belongs_to_the_recording_of_its_name(archive, tmp_path, caplog):
+    folder = tmp_path / "tapes"
+    for name in ("a.wav", "b.wav", "c.wav", "d.wav"):
+        recording(folder / name)
+    for name in ("A.VTT", "b.wav.srt", "c.en.vtt", "d.de.vtt", "d.en.vtt", "e.vtt"):
+        transcript(folder / name)
+    transcript(folder / "A.srt", "<v Ann Lee>Hello.")
+    write(folder / "b.json", b'{"chapters": []}')
+    assert files(subscribe(archive, str(folder)).show) == [
+        ("a.wav", "A.srt"),
+        ("b.wav", "b.wav.srt"),
+        ("c.wav", "c.en.vtt"),
+        ("d.wav", None),
+        ("e.vtt", "e.vtt"),
+    ]
+    assert "several languages" in caplog.text
+    assert "b.json" not in caplog.text
+
+
+def test_one_transcript_in_two_formats_is_one_episode_and_is_not_read_again(archive, tmp_path):
+    folder = tmp_path / "tapes"
+    for name, text in {"a.vtt": "Hello.", "a.srt": "Hello.", "b.vtt": "Hello.", "b.srt": "Goodbye."}.items():
+        transcript(folder / name, text)
+    show = subscribe(archive, str(folder)).show
+    assert [name for name, _ in files(show)] == ["a.vtt", "b.srt", "b.vtt"]
+    assert subscribe(archive, str(folder / "a.srt")).show == show
+    write(folder / "a.vtt", b"")
+    assert poll(archive, show.show_id).show == show
+
+
+def test_episode_keeps_its_id_as_its_files_come_and_go(archive, tmp_path):
+    folder = tmp_path / "tapes"
+    first = subscribe(archive, transcript(folder / "a.vtt"))
+    recording(folder / "a.wav")
+    assert files(subscribe(archive, str(folder)).show) == [("a.wav", "a.vtt")]
+    (folder / "a.wav").unlink()
+    assert files(poll(archive, first.show.show_id).show) == [("a.wav", "a.vtt")]
+    recording(folder / "a.wav")
+    (folder / "a.vtt").unlink()
+    last = poll(archive, first.show.show_id)
+    assert (files(last.show), last.listed) == ([("a.wav", None)], first.listed)
+
+
+def test_only_a_named_transcript_replaces_what_whisper_made(archive, tmp_path):
+    recording(tmp_path / "tapes/a.wav")
+    listing = subscribe(archive, str(tmp_path / "tapes"))
+    TRANSCRIPT.write(archive.episode_folder(listing.listed[0]), Transcript("en", ()), "")
+    path = transcript(tmp_path / "tapes/a.vtt")
+    assert files(poll(archive, listing.show.show_id).show) == [("a.wav", None)]
+    assert files(subscribe(archive, path).show) == [("a.wav", "a.vtt")]
+
+
+def test_removed_show_does_not_return_through_the_folder_above_it(archive, tmp_path):
+    inner = subscribe(archive, transcript(tmp_path / "tapes/2024/a.vtt")).show
+    transcript(tmp_path / "tapes/b.vtt")
+    outer = subscribe(archive, str(tmp_path / "tapes")).show
+    remove_show(archive, inner)
+    poll(archive, outer.show_id)
+    assert [files(show) for show in current_shows(archive)] == [[("b.vtt", "b.vtt")]]
+
+
+def test_unchanged_feed_is_read_again_by_a_newer_reader(archive, tmp_path):
+    show = subscribe(archive, write(tmp_path / "feed.xml", rss(item(1)))).show
+    save_show(archive, replace(show, reader_version=0, description="as an older reader saw it"))
+    assert poll(archive, show.show_id).show == show
 
 
 @pytest.mark.parametrize(

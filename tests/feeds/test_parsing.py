@@ -10,7 +10,7 @@ from podfacts.core.records.feed import PersonTag
 from podfacts.feeds.dates import parse_date, parse_duration_s
 from podfacts.feeds.parsing import parse_feed
 
-from .documents import item, rss
+from .documents import item, rss, transcript_tag
 
 
 def parse(data):
@@ -164,3 +164,15 @@ def test_a_link_to_the_media_is_dropped_because_it_may_be_signed():
         rss(*(item(n, link=link, url="https://cdn.example.org/s3cret/1.mp3") for n, link in enumerate(links, 1)))
     ).items
     assert [each.link for each in items] == [None, links[1]]
+
+
+def test_best_timed_transcript_in_the_feeds_language_is_listed():
+    offers = [("a.html", "text/html"), ("a.srt", "application/x-subrip"), ("a.vtt?x=1&y=2", ""), ("de.json", "", "de")]
+    tags = "".join(transcript_tag(f"https://example.org/{name}", *rest) for name, *rest in offers)
+    items = parse(rss("<language>en-GB</language>", item(1, extra=tags), item(2))).items
+    assert [each.transcript for each in items] == ["https://example.org/a.vtt?x=1&y=2", None]
+
+
+def test_encoding_name_that_is_no_text_is_refused():
+    with pytest.raises(PodfactsError, match="not a podcast feed"):
+        parse(b'<?xml version="1.0" encoding="utf-\xe98"?>' + rss(item(1)))
