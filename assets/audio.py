@@ -70,21 +70,23 @@ def _fetch(work: EpisodeWork) -> Audio:
 
 
 def _script(work: EpisodeWork, source: str) -> Script | None:
+    """One that was read before outlives its source. Without its publisher's, an episode is transcribed."""
     from ..feeds.web import PassingError
 
-    stored = _stored(work)
+    path, show = Path(source), work.show
     try:
-        if not Path(source).is_absolute():
-            return download_script(
-                source, source=login_source(work.show), may_be_private=work.show.media_may_be_private
-            )
-        return stored.script if stored and stored.script and not Path(source).exists() else read_script(Path(source))
+        if path.is_absolute():
+            return read_script(path)
+        return download_script(source, source=login_source(show), may_be_private=show.media_may_be_private)
+    except PassingError:
+        raise
     except PodfactsError as error:
-        if isinstance(error, PassingError) or not work.has_publishers_transcript:
+        stored = _stored(work)
+        if stored and stored.script and not (path.is_absolute() and path.exists()):
+            return stored.script
+        if not work.has_publishers_transcript:
             raise
-        log.warning(
-            '"%s" is transcribed, because its publisher\'s transcript cannot be used: %s', work.episode.title, error
-        )
+        log.warning('"%s" is transcribed, as its own transcript cannot be used: %s', work.episode.title, error)
         return None
 
 

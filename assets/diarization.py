@@ -26,7 +26,8 @@ def _from_script(work: EpisodeWork, audio: Audio, script: Script) -> Diarization
     """Voices are learnt only where the times fit the recording. Inserted ads would teach one voice as another."""
     result = script_diarization(script)
     fits = abs(audio.duration_s - script.words[-1].end_s) <= _UNTRANSCRIBED_END_S
-    if local_path(work.episode) and not work.has_publishers_transcript and fits:
+    own_file = local_path(work.episode)
+    if own_file and own_file.is_file() and not work.has_publishers_transcript and fits:
         store_frames(work.folder, work.recording, result, digest(audio.sha256, result))
     else:
         FRAMES.write(work.folder, Frames.empty(), digest(audio.sha256, result))

@@ -30,7 +30,8 @@ FEED = """<?xml version="1.0" encoding="utf-8"?>
 <item><link>https://example.org/2</link><enclosure url="https://example.org/2.mp3?a=1&amp;b=2"/></item>
 </channel></rss>"""
 OPML = '<opml><body><outline text="a"><outline type="rss" xmlUrl="https://example.org/a?b=1"/></outline></body></opml>'
-VTT = """WEBVTT\nLanguage: en\n\nNOTE a note\n\nintro\n00:01.000 --> 00:04.500 align:start\n<v Ann Lee>It is <i>late</i>.
+VTT = """WEBVTT\nLanguage: en\n\nNOTE a note\n\nintro
+00:01.000 --> 00:04.500 align:start\n<v Ann Lee>It is <i>late</i>.
 <v.loud Speaker 2>Q&amp;A\n\n3.5 --> 1:09.000\n>> And then<00:05.000><c> more</c>\n"""
 SRT = """1\n00:00:01,000 --> 00:00:04,500\nAnn Lee: It is late,\nand dark.\n\n2\n00:00:04,600 --> 00:00:09,000
 - [SPEAKER_01]: Yes.\n- Bo (guest): No.\n\n3\n00:00:09,000 --> 00:00:09,000\n[Music]\n"""

@@ -27,9 +27,10 @@ def read_script(path: Path, name: str | None = None) -> Script:
     try:
         if path.stat().st_size > MAX_TRANSCRIPT_BYTES:
             raise PodfactsError(f"{name} is larger than the limit of {MAX_TRANSCRIPT_BYTES >> 20} MB for a transcript.")
-        return parse_script(read_text(path), name)
+        text = _text(path, name)
     except OSError as error:
         raise PodfactsError(f"{name} cannot be read: {error.strerror}.") from error
+    return parse_script(text, name)
 
 
 def download_script(address: str, *, source: str, may_be_private: bool) -> Script:
@@ -56,6 +57,13 @@ def parse_script(text: str, name: str) -> Script:
     if not script.words:
         raise NoTranscriptError(f"{name} holds no timed words. A transcript is WebVTT, SRT, or JSON with segments.")
     return script
+
+
+def _text(path: Path, name: str) -> str:
+    try:
+        return read_text(path)
+    except PodfactsError:
+        raise NoTranscriptError(f"{name} is not a text file.") from None
 
 
 def _language(stated: str | None) -> str | None:
