@@ -7,7 +7,22 @@ import sys
 import typer
 
 from ..core.errors import PodfactsError, describe
-from .commands import demo, doctor, evaluate, export, ingest, mcp, query, remove, serve, status, ui, voices
+from .commands import (
+    demo,
+    doctor,
+    evaluate,
+    export,
+    ingest,
+    mcp,
+    query,
+    remove,
+    serve,
+    status,
+    ui,
+    voices,
+    withdraw,
+    worker,
+)
 from .terminal import complain, show_progress
 
 app = typer.Typer(
@@ -28,7 +43,9 @@ for command in (
     query.sql,
     query.search,
     export.export,
+    withdraw.withdraw,
     remove.remove,
+    worker.worker,
 ):
     app.command()(command)
 app.add_typer(voices.app, name="voices")

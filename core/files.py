@@ -11,6 +11,9 @@ import msgspec
 
 from .errors import PodfactsError
 
+# Other Latin code pages look so like Windows-1252 that short files in it would be taken for them.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -45,7 +48,7 @@ def read_text(path: Path) -> str:
     """A text file in whichever encoding it was saved."""
     from charset_normalizer import from_path
 
-    text = from_path(path).best()
+    text = from_path(path, cp_isolation=_ENCODINGS).best()
     if text is None:
         raise PodfactsError(f"{path} is not a text file.")
     return str(text)

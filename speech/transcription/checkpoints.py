@@ -19,10 +19,10 @@ _COPIED = ("tokenizer.json", "preprocessor_config.json")
 
 
 def choose_whisper(archive: Archive, setting: str) -> str:
-    return choose(archive, "transcription", setting, _shortlist, ct2_folder)
+    return choose(archive, "transcription", setting, whisper_shortlist, ct2_folder)
 
 
-def _shortlist() -> list[str]:
+def whisper_shortlist() -> list[str]:
     return [_GPU_MODEL, _CPU_MODEL] if has_cuda() else [_CPU_MODEL]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from ...core.records.base import Span
 from ...core.records.speech import Word
+from .windows import Window
 
 _SHORTEST_GAP_S = 1.0  # Of speech. Anything shorter is usually a breath, a laugh or an "um".
 _SHORTEST_HOLE_S = 0.3
@@ -24,13 +25,12 @@ class SpeechMap:
     def seconds(self, start_s: float, end_s: float) -> float:
         return total_s(self.within(start_s, end_s))
 
-    def tighten(self, word: Word) -> Word:
-        """Alignment lets a word swallow the pause, or the dropped speech, that comes before it."""
-        start_s = max(word.start_s, word.end_s - _longest_s(word.text))
-        spoken = self.within(start_s, word.end_s)
-        if spoken:
-            start_s = max(spoken, key=lambda span: span.end_s - span.start_s).start_s
-        return Word(round(start_s, 2), round(word.end_s, 2), word.text)
+    def place(self, word: Word, window: Window) -> Word:
+        """From a window's times to the recording's. Alignment lets a word swallow the pause, or the dropped speech,
+        that comes before it."""
+        span = window.locate(max(word.start_s, word.end_s - _longest_s(word.text)), word.end_s)
+        spoken = max(self.within(span.start_s, span.end_s), key=lambda part: part.end_s - part.start_s, default=span)
+        return Word(round(spoken.start_s, 2), round(span.end_s, 2), word.text)
 
     def gaps(self, words: Sequence[Word], bounds: Span = _EVERYWHERE) -> list[Span]:
         """Stretches that hold a good deal of speech and next to no words."""

@@ -1,9 +1,9 @@
 """Transcribing a recording: one fast greedy pass, then retries only where speech got no words."""
 
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import chain, repeat
 from math import ceil
 
@@ -11,18 +11,21 @@ from ...core.errors import PodfactsError
 from ...core.progress import Progress
 from ...core.records.base import Span
 from ...core.records.speech import Transcript, Word
+from ..music import spans_worth_transcribing
 from ..recording import Recording
 from .coverage import SpeechMap, total_s
+from .drafting import BEAM_SIZE, Drafter, main_language
 from .repeats import collapse_repeats
+from .spelling import Spellings
+from .unspoken import drop_unspoken
 from .whisper import Heard, Whisper
 from .windows import Window, pack
 
 TRANSCRIPTION_VERSION = 1
 
 _BATCH_WINDOWS = 8
-_RETRY_BEAMS = (1, 5)  # Without the speech around it, a dropped phrase mostly yields to greedy decoding.
+_RETRY_BEAMS = (1, BEAM_SIZE)  # Without the speech around it, a dropped phrase mostly yields to greedy decoding.
 _EDGE_S = 0.07  # Under half the shortest pause. A word may lie a little outside what was detected as speech.
-_HINT_WEIGHT = 3.0  # Feeds often carry their host's default tag, so it only settles close calls.
 
 
 def transcribe(
@@ -31,58 +34,62 @@ def transcribe(
     """Transcribe in `language` if given, else in the language heard, with the feed's `hint` as a prior."""
     if language and language not in whisper.languages:
         raise PodfactsError(f"The transcription model does not know the language {language}.")
-    speech = SpeechMap(recording.speech)
-    windows = pack(recording.speech, recording.speech_probabilities, recording.duration_s)
-    if not windows:
+    spans, known = spans_worth_transcribing(recording), Spellings(spellings)
+    speech = SpeechMap(spans)
+
+    def batches_of(stretches: Sequence[Span]) -> list[Sequence[Window]]:
+        return _batches(pack(stretches, recording.speech_probabilities, recording.duration_s), whisper.workers)
+
+    batches = batches_of(spans)
+    if not batches:
         return Transcript(language, ())
 
-    with ThreadPoolExecutor(whisper.workers) as pool:
-        batches = _batches(windows, whisper.workers)
+    with _pool(whisper.workers) as pool:
+        progress = Progress("Transcribing", len(batches))
         opening = list(pool.map(lambda batch: whisper.listen(recording, batch), batches[: whisper.workers]))
-        main_language = language or _main_language(opening, hint)
+        heard_language = language or main_language(whisper, [heard for batch in opening for heard in batch], hint)
+        drafter = Drafter(whisper, speech, known, heard_language, language_is_given=bool(language))
 
-        def write(batch: Heard | Sequence[Window], beam_size: int) -> list[Word]:
-            heard = batch if isinstance(batch, Heard) else whisper.listen(recording, batch)
-            languages = [language] * len(heard.windows) if language else _languages(heard, main_language)
-            return [speech.tighten(word) for word in whisper.write(heard, languages, beam_size)]
+        def write(batch: Sequence[Window], beam_size: int = 1, heard: list[Heard] | None = None) -> list[Word]:
+            return drafter.words(heard or whisper.listen(recording, batch), beam_size)
 
-        progress, words = Progress("Transcribing", len(batches)), []
-        for found in pool.map(write, [*opening, *batches[whisper.workers :]], repeat(1)):
+        words = []
+        for found in pool.map(write, batches, repeat(1), chain(opening, repeat(None))):
             words += found
             progress.advance()
-        words, looped = collapse_repeats(_in_order(words), speech, stretch=False)
+        words, removed = _cleaned(words, speech)
 
         for beam_size in _RETRY_BEAMS:
             phrases = speech.phrases_around(speech.gaps(words))
             missed = [span for phrase in phrases for span in speech.within(phrase.start_s, phrase.end_s)]
-            retries = _batches(pack(missed, recording.speech_probabilities, recording.duration_s), whisper.workers)
-            found = _in_order(chain.from_iterable(pool.map(write, retries, repeat(beam_size))))
-            words = _fuller(words, collapse_repeats(found, speech, stretch=False)[0], phrases, speech)
+            found = chain.from_iterable(pool.map(write, batches_of(missed), repeat(beam_size)))
+            words = _fuller(words, _cleaned(found, speech)[0], phrases, speech)
 
-    words, looped_again = collapse_repeats(words, speech)
-    return Transcript(main_language, tuple(words), tuple(speech.gaps(words)), looped + looped_again)
+    words, looped = collapse_repeats(words, speech)
+    return Transcript(heard_language, tuple(words), tuple(speech.gaps(words)), removed + looped, known.terms)
+
+
+@contextmanager
+def _pool(workers: int) -> Iterator[ThreadPoolExecutor]:
+    """An interruption waits only for the batches in hand."""
+    pool = ThreadPoolExecutor(workers)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _cleaned(words: Iterable[Word], speech: SpeechMap) -> tuple[list[Word], int]:
+    """In order, without loops and unspoken sentences, and how many of those went."""
+    kept, looped = collapse_repeats(sorted(words, key=lambda word: word.start_s), speech, stretch=False)
+    kept, unspoken = drop_unspoken(kept, speech)
+    return kept, looped + unspoken
 
 
 def _batches(windows: Sequence[Window], workers: int) -> list[Sequence[Window]]:
     """As many batches for each worker, each drawn from the whole recording so that an intro sets no language."""
     count = min(len(windows), workers * ceil(len(windows) / (workers * _BATCH_WINDOWS)))
     return [windows[first::count] for first in range(count)]
-
-
-def _main_language(batches: Sequence[Heard], hint: str | None) -> str:
-    votes: Counter[str] = Counter()
-    for heard in batches:
-        for window, shares in zip(heard.windows, heard.languages, strict=True):
-            votes.update({language: share * window.duration_s for language, share in shares.items()})
-    return max(votes, key=lambda language: votes[language] * (_HINT_WEIGHT if language == hint else 1))
-
-
-def _languages(heard: Heard, main_language: str) -> list[str]:
-    """A window that is plainly in another language is written in it. Whisper would otherwise translate it."""
-    return [
-        next((name for name, share in shares.items() if share > 0.9 and window.duration_s > 8), main_language)
-        for window, shares in zip(heard.windows, heard.languages, strict=True)
-    ]
 
 
 def _fuller(words: list[Word], retried: list[Word], phrases: Sequence[Span], speech: SpeechMap) -> list[Word]:
@@ -102,7 +109,3 @@ def _fuller(words: list[Word], retried: list[Word], phrases: Sequence[Span], spe
 
 def _middle_s(word: Word) -> float:
     return (word.start_s + word.end_s) / 2
-
-
-def _in_order(words: Iterable[Word]) -> list[Word]:
-    return sorted(words, key=lambda word: word.start_s)

@@ -1,40 +1,57 @@
 """Words with times for batches of windows, from faster-whisper's model."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...core.errors import PodfactsError
-from ...core.machine import cores
+from ...core.machine import cores, memory_gb
 from ...core.records.speech import Word
 from ..features import SAMPLE_RATE
-from ..recording import Recording
+from ..recording import Floats, Recording
 from .checkpoints import ct2_folder, has_cuda, weight_type
 from .windows import Window
 
+if TYPE_CHECKING:
+    from faster_whisper.tokenizer import Tokenizer
+
 _OPENING_MARKS = "\"'“¿([{-"
 _CLOSING_MARKS = "\"'.。,，!！?？:：”)]}、"
-_MAX_WORKERS = 4  # Each holds the activations of a batch.
+_WORKER_GB = 4  # Of the machine's memory for each worker, which holds the activations of a batch.
+_LANGUAGE_STRIDE = 4
 
 
 @dataclass(frozen=True)
 class Heard:
-    """A batch of windows after the encoder."""
+    """A window after the encoder."""
 
-    windows: Sequence[Window]
-    states: Any
-    languages: list[dict[str, float]]  # For each window, the probability of each language.
+    window: Window
+    states: Floats  # (20 ms frame, dimension)
+
+
+@dataclass(frozen=True)
+class Draft:
+    heard: Heard
+    language: str
+    text: str = ""
+    log_probability: float = 0.0  # The mean over its tokens.
+    no_speech_probability: float = 0.0
 
 
 class Whisper:
     def __init__(self, model: str) -> None:
+        # Or each attention matrix is handed back to the system and faulted in again, a fifth of the time in all.
+        os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", "1024")
         from faster_whisper import WhisperModel
 
         # Decoding one token is too little work to share between cores, so they take separate batches.
-        self.workers = 1 if has_cuda() else min(cores(), _MAX_WORKERS)
+        self.workers = 1 if has_cuda() else max(1, min(cores(), int(memory_gb() / _WORKER_GB)))
+        # A CPU spends most of each token reading the encoder's frames, and neighbouring frames say nearly the same.
+        self._stride = 1 if has_cuda() else 2
         try:
             self._model = WhisperModel(
                 str(ct2_folder(model)),
@@ -50,58 +67,76 @@ class Whisper:
     def languages(self) -> list[str]:
         return self._model.supported_languages
 
-    def listen(self, recording: Recording, windows: Sequence[Window]) -> Heard:
-        states = self._encode(np.stack([self._spectrogram(recording, window) for window in windows]))
+    def listen(self, recording: Recording, windows: Sequence[Window]) -> list[Heard]:
+        spectrograms = np.stack([self._spectrogram(recording, window) for window in windows])
+        # On a CPU a batch is no faster than its windows one by one, and takes gigabytes for attention.
+        groups = [spectrograms] if has_cuda() else spectrograms[:, None]
+        encoded = [np.array(self._model.model.encode(_storage(group), to_cpu=True), np.float32) for group in groups]
+        return [Heard(window, states) for window, states in zip(windows, np.concatenate(encoded), strict=True)]
+
+    def detect_languages(self, batch: Sequence[Heard]) -> list[dict[str, float]]:
+        """For each window, the probability of each language."""
         if not self._model.model.is_multilingual:
-            return Heard(windows, states, [{"en": 1.0}] * len(windows))
-        detected = self._model.model.detect_language(states)
-        return Heard(windows, states, [{token[2:-2]: share for token, share in shares} for shares in detected])
+            return [{"en": 1.0}] * len(batch)
+        detected = self._model.model.detect_language(_averaged(batch, _LANGUAGE_STRIDE))
+        return [{token[2:-2]: share for token, share in shares} for shares in detected]
 
-    def write(self, heard: Heard, languages: Sequence[str], beam_size: int) -> list[Word]:
-        """The words of the batch, timed in the recording."""
-        from faster_whisper.tokenizer import Tokenizer
-        from faster_whisper.transcribe import get_suppressed_tokens, merge_punctuations
+    def write(self, drafts: Sequence[Draft], beam_size: int = 1, prompt: str | None = None) -> list[Draft]:
+        """A new text for each draft. Beam search is for hard windows, so it reads every frame."""
+        from faster_whisper.transcribe import get_suppressed_tokens
 
-        model = self._model
-        tokenizers = [
-            Tokenizer(model.hf_tokenizer, model.model.is_multilingual, "transcribe", language) for language in languages
-        ]
-        tokenizer = tokenizers[0]
-        results = model.model.generate(
-            heard.states,
+        if not drafts:
+            return []
+        tokenizer = self._tokenizer(drafts[0].language)
+        before = [tokenizer.sot_prev, *tokenizer.encode(prompt)[: self._model.max_length // 4]] if prompt else []
+        results = self._model.model.generate(
+            _averaged([draft.heard for draft in drafts], self._stride if beam_size == 1 else 1),
             # With timestamps, though alignment replaces them: without, Whisper may skip a whole speaker.
-            [each.sot_sequence for each in tokenizers],
+            [before + self._tokenizer(draft.language).sot_sequence for draft in drafts],
             beam_size=beam_size,
-            max_length=model.max_length,
+            max_length=self._model.max_length,
             suppress_tokens=get_suppressed_tokens(tokenizer, [-1]),  # pyright: ignore[reportArgumentType]
             return_scores=True,
             return_no_speech_prob=True,
         )
-        texts = [[token for token in result.sequences_ids[0] if token < tokenizer.eot] for result in results]
-        frame_counts = [max(2, round(window.duration_s * model.frames_per_second)) for window in heard.windows]
-        alignments = model.find_alignment(tokenizer, texts, heard.states, frame_counts)  # pyright: ignore
+        return [
+            Draft(old.heard, old.language, tokenizer.decode(new.sequences_ids[0]), new.scores[0], new.no_speech_prob)
+            for old, new in zip(drafts, results, strict=True)
+        ]
 
-        words = []
-        for window, result, alignment in zip(heard.windows, results, alignments, strict=True):
-            if _invented(result.scores[0], result.no_speech_prob):
-                continue
-            parts: Any = alignment
+    def align(self, drafts: Sequence[Draft]) -> list[list[Word]]:
+        """The words of each draft, timed in its window."""
+        words: dict[int, list[Word]] = {}
+        # Some languages are split into words by their characters and not at spaces.
+        for language in {draft.language for draft in drafts}:
+            places = [place for place, draft in enumerate(drafts) if draft.language == language]
+            words.update(zip(places, self._align([drafts[place] for place in places]), strict=True))
+        return [words[place] for place in range(len(drafts))]
+
+    def _align(self, drafts: Sequence[Draft]) -> list[list[Word]]:
+        from faster_whisper.transcribe import merge_punctuations
+
+        model, stride, tokenizer = self._model, self._stride, self._tokenizer(drafts[0].language)
+        alignments: Any = model.find_alignment(
+            tokenizer,
+            [tokenizer.encode(draft.text)[: model.max_length - 8] for draft in drafts],  # pyright: ignore
+            _averaged([draft.heard for draft in drafts], stride),
+            [max(2, round(d.heard.window.duration_s * model.frames_per_second / stride)) for d in drafts],  # pyright: ignore
+            median_filter_width=7 // stride,
+        )
+        for parts in alignments:
             merge_punctuations(parts, _OPENING_MARKS, _CLOSING_MARKS)
-            for part in parts:
-                if part["word"].strip():
-                    span = window.locate(float(part["start"]), float(part["end"]))
-                    words.append(Word(span.start_s, span.end_s, part["word"]))
-        return words
+        return [
+            [Word(stride * float(p["start"]), stride * float(p["end"]), p["word"]) for p in parts if p["word"].strip()]
+            for parts in alignments
+        ]
 
-    def _encode(self, spectrograms: np.ndarray) -> Any:
-        """On a CPU a batch is no faster than its windows one by one, and takes gigabytes for attention."""
-        from ctranslate2 import StorageView
+    def _tokenizer(self, language: str) -> "Tokenizer":
+        from faster_whisper.tokenizer import Tokenizer
 
-        if has_cuda():
-            return self._model.encode(spectrograms)
-        return StorageView.from_array(np.concatenate([np.array(self._model.encode(each)) for each in spectrograms]))
+        return Tokenizer(self._model.hf_tokenizer, self._model.model.is_multilingual, "transcribe", language)
 
-    def _spectrogram(self, recording: Recording, window: Window) -> np.ndarray:
+    def _spectrogram(self, recording: Recording, window: Window) -> Floats:
         samples = np.concatenate([recording.clip(piece.start_s, piece.end_s) for piece in window.pieces])
         padded = np.pad(samples, (0, 30 * SAMPLE_RATE - len(samples)))
         return self._model.feature_extractor(padded, padding=0)
@@ -112,6 +147,12 @@ def load_whisper(model: str) -> Whisper:
     return Whisper(model)
 
 
-def _invented(mean_log_probability: float, no_speech_probability: float) -> bool:
-    """Whisper's own test for text written over silence, and a floor below which text is noise anyway."""
-    return mean_log_probability < (-1.0 if no_speech_probability > 0.6 else -1.5)
+def _averaged(batch: Sequence[Heard], stride: int) -> Any:
+    """(window, frame, dimension) with every `stride` frames made one."""
+    return _storage(np.stack([each.states.reshape(-1, stride, each.states.shape[1]).mean(axis=1) for each in batch]))
+
+
+def _storage(array: Floats) -> Any:
+    from ctranslate2 import StorageView
+
+    return StorageView.from_array(np.ascontiguousarray(array))

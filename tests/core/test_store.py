@@ -1,8 +1,9 @@
 import pytest
 
 from podfacts.core.archive import FORMAT_VERSION, Archive
-from podfacts.core.episode_state import EpisodeState, clear_failure, record_failure, record_request
+from podfacts.core.episode_state import EpisodeState, record_request
 from podfacts.core.errors import PodfactsError
+from podfacts.core.failures import clear_failure, record_failure
 from podfacts.core.files import replacing
 from podfacts.core.records.speech import Transcript, Word
 from podfacts.core.records.turns import Identification, Refinement

@@ -4,7 +4,7 @@ import shutil
 
 from support import ROOT, podfacts, rows
 
-WITHOUT_MODELS = {"PODFACTS_LLM": "none", "PODFACTS_NER_MODEL": "none"}
+WITHOUT_MODELS = {"PODFACTS_LLM": "none", "PODFACTS_NER_MODEL": "none", "PODFACTS_VECTOR_MODEL": "none"}
 
 
 def test_format_1_gives_its_words_facts_enrolment_and_correction(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 import yaml
 from support import ROOT
 
-LAYERS = [["core"], ["feeds", "speech", "refinement", "graph"], ["assets"], ["orchestration"], ["app"]]
+LAYERS = [["core"], ["feeds", "speech", "refinement", "graph"], ["evaluation"], ["assets"], ["orchestration"], ["app"]]
 DEPTH = {folder: depth for depth, folders in enumerate(LAYERS) for folder in folders}
 
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -36,8 +37,9 @@ def test_words_are_heard_in_order_at_their_times_whatever_the_feed_says_of_the_l
 def test_speech_that_the_first_pass_drops_is_transcribed_again(whisper, opening, monkeypatch):
     write = whisper.write
 
-    def dropping(heard, languages, beam_size):
-        return [word for word in write(heard, languages, beam_size) if beam_size > 1 or word.end_s > 7]
+    def dropping(drafts, beam_size):
+        written = write(drafts, beam_size)
+        return written if beam_size > 1 else [replace(each, text="") for each in written]
 
     monkeypatch.setattr(whisper, "write", dropping)
     transcript = transcribe(opening, whisper, "en")
@@ -59,3 +61,21 @@ def test_a_converted_folder_is_used_as_it_is_and_another_kind_of_folder_is_refus
     assert ct2_folder(str(folder)) == folder
     with pytest.raises(PodfactsError, match="not a Whisper checkpoint"):
         ct2_folder(str(tmp_path))
+
+
+def test_a_known_name_is_spelled_as_given_and_an_unspoken_one_changes_nothing(whisper, opening):
+    plain = transcribe(opening, whisper, "en").text()
+    hinted = transcribe(opening, whisper, "en", spellings=["Norah Bennet", "Zebulon Quartermain"])
+    assert "Nora Bennett" in plain
+    assert hinted.text() == plain.replace("Nora Bennett", "Norah Bennet")
+    assert hinted.spellings == ("Norah Bennet", "Zebulon Quartermain")
+
+
+def test_an_outro_and_applause_add_no_words(whisper, opening):
+    time_s = np.arange(6 * 16_000) / 16_000
+    chords = sum(np.sin(2 * np.pi * hz * (1 + (time_s // 1.5 % 2) / 3) * time_s) for hz in (196, 247, 294, 392)) / 12
+    random = np.random.default_rng(0)
+    claps = np.convolve(random.random(len(time_s)) < 0.004, random.normal(size=300) * np.geomspace(0.2, 0.002, 300))
+    transcript = transcribe(Recording(np.concatenate([opening.samples, chords, claps], dtype=np.float32)), whisper, "en")
+    assert 18 < transcript.words[-1].end_s < 20.5
+    assert transcript.gaps == ()

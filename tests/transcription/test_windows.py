@@ -48,7 +48,7 @@ def test_a_word_across_a_join_goes_to_the_piece_that_holds_most_of_it():
 
 def test_a_word_gives_up_the_pause_before_it():
     speech = SpeechMap([Span(0, 1.1), Span(1.6, 3)])
-    assert speech.tighten(Word(1.0, 2.0, " so")) == Word(1.6, 2.0, " so")
+    assert speech.place(Word(1.0, 2.0, " so"), Window((Span(0, 3),))) == Word(1.6, 2.0, " so")
 
 
 def test_only_a_good_deal_of_speech_without_words_is_a_gap():
@@ -59,6 +59,11 @@ def test_only_a_good_deal_of_speech_without_words_is_a_gap():
 def test_a_stray_word_does_not_hide_a_dropped_phrase():
     speech = SpeechMap([Span(0, 2.5), Span(3, 5), Span(9, 10)])
     aligned = [Word(0, 0.7, " British"), Word(0.7, 2, " It"), Word(2, 3.3, " is"), Word(3.3, 4.2, " lovely")]
-    words = [*map(speech.tighten, aligned), Word(4.2, 5, " here."), Word(9, 10, " Yes.")]
+    words = [*(speech.place(word, Window((Span(0, 10),))) for word in aligned), Word(4.2, 5, " here."), Word(9, 10, " Yes.")]
     assert speech.gaps(words) == [Span(0.7, 2.5)]
     assert speech.phrases_around(speech.gaps(words)) == [Span(0, 5)]
+
+
+def test_a_first_word_that_swallows_a_jingle_lies_where_it_ends():
+    window = Window((Span(0, 2), Span(8, 12)))
+    assert SpeechMap([Span(0.2, 1.8), Span(8.2, 12)]).place(Word(0, 2.5, " He"), window) == Word(8.2, 8.5, " He")
