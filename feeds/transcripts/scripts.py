@@ -74,8 +74,10 @@ def _voices(cues: Sequence[Cue]) -> tuple[list[str], dict[str, str]]:
         keys[label] = name_key(name or label)
         if name and keys[label]:
             names.setdefault(keys[label], name)
-    labels = accumulate((cue.label for cue in cues), lambda before, label: before if label is None else label)
-    return [keys[label or ""] for label in labels], names
+    voices = [""]
+    for cue in cues:
+        voices.append(voices[-1] if cue.label is None else keys[cue.label])
+    return voices[1:], names
 
 
 def _timed_words(cues: Sequence[Cue]) -> Iterator[tuple[Cue, float, float, str]]:
