@@ -30,22 +30,24 @@ def file_item(path: Path, known: Mapping[str, Episode]) -> Episode:
         item = _recording_item(path)
         return replace(stored, duration_s=item.duration_s) if stored else item
     read_script(path)
-    recordings = _by_name(filter(_is_recording, sorted(path.parent.iterdir()))).values()
-    beside = next((paths[0] for paths in recordings if _name(paths[0]) in _names_it_may_bear(path)), None)
-    if stored and not (beside or Path(stored.media).suffix.lower() in MEDIA_SUFFIXES):
-        return stored
-    return replace(_recording_item(beside) if beside else stored or _item(path), transcript=_checked(path))
+    names = _names_it_may_bear(path)
+    recordings = (other for other in sorted(path.parent.iterdir()) if _is_recording(other) and _name(other) in names)
+    if recording := next(recordings, None):
+        return replace(_recording_item(recording), transcript=_checked(path))
+    return stored or replace(_item(path), transcript=str(path))
 
 
 def folder_items(folder: Path, known: Mapping[str, Episode], archive: Archive) -> list[Episode]:
     """The episodes in a folder and below it, the last by name first. Only files that are not `known` are opened."""
     paths = _paths(folder, archive.home)
-    recordings = _by_name(filter(_is_recording, paths))
+    present = _by_name(filter(_is_recording, paths))
+    # The transcript of a recording that has gone is no new episode.
+    recordings = _by_name(filter(_is_recording, map(Path, known))) | present
     transcripts: dict[str, list[Path]] = defaultdict(list)
     for path in sorted((path for path in paths if not _is_recording(path)), key=_format_rank):
         transcripts[next((name for name in _names_it_may_bear(path) if name in recordings), _name(path))].append(path)
     items = []
-    for name in recordings.keys() | transcripts.keys():
+    for name in present.keys() | transcripts.keys():
         found = list(_recording_items(recordings.get(name, ()), known))
         items += [_with_transcript(item, transcripts[name], archive) for item in found]
         items += () if found else _transcript_items(transcripts[name], known)
@@ -129,7 +131,7 @@ def _format_rank(transcript: Path) -> tuple[int, Path]:
 
 
 def _name(path: Path) -> str:
-    return str(path.with_name(path.stem.casefold()))
+    return str(path.parent / path.stem.casefold())
 
 
 def _names_it_may_bear(transcript: Path) -> list[str]:

@@ -17,7 +17,7 @@ _ROLE = (
     r"|voice-?over|jingles?|intro|outro|music|musik|clip|ad|advert(?:isement)?|commercial|sponsor|werbung"
 )
 _PLACEHOLDER = re.compile(
-    rf"(?i)(?:(?:{_ROLE})[\s_#-]*){{1,3}}(?:\d+|(?<![a-z])[a-z]|one|two|three|\?)?|[a-z]?[\d\W_]*"
+    rf"(?i)(?:{_ROLE})(?:[\s_-]+(?:{_ROLE}))?[\s_#-]*(?:\d+|(?<![a-z])[a-z]|one|two|three|\?)?|[a-z]?[\d\W_]*"
 )
 _SEVERAL = re.compile(r"\s(?:and|und)\s|[&+]")
 _DISCOURSE = re.compile(

@@ -155,6 +155,9 @@ def test_only_a_named_transcript_replaces_what_whisper_made(archive, tmp_path):
     TRANSCRIPT.write(archive.episode_folder(listing.listed[0]), Transcript("en", ()), "")
     path = transcript(tmp_path / "tapes/a.vtt")
     assert files(poll(archive, listing.show.show_id).show) == [("a.wav", None)]
+    (tmp_path / "tapes/a.wav").unlink()
+    assert files(poll(archive, listing.show.show_id).show) == [("a.wav", None)]
+    recording(tmp_path / "tapes/a.wav")
     assert files(subscribe(archive, path).show) == [("a.wav", "a.vtt")]
 
 

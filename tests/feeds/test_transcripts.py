@@ -144,7 +144,9 @@ def test_a_label_that_names_nobody_is_no_name(label):
     assert name_in(label) is None
 
 
-@pytest.mark.parametrize("name", ["Ada", "Al", "Mic Wright", "Thomas Mann", "James C", "Ursula von der Leyen", "李明"])
+@pytest.mark.parametrize(
+    "name", ["Ada", "Allman", "Mic Wright", "Thomas Mann", "James C", "Ursula von der Leyen", "李明"]
+)
 def test_a_name_is_kept_as_written(name):
     assert name_in(name) == name
 
