@@ -1,5 +1,6 @@
 """`podfacts voices`: the roster and corrections. Each change is applied to the archive and published at once."""
 
+import math
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +10,7 @@ from ...core.archive import Archive
 from ...core.errors import PodfactsError
 from ...graph.warehouse.queries import query
 from ..options import EpisodeName, find_episode, seconds
-from ..terminal import AsCsv, AsJson, print_result, say
+from ..terminal import AsCsv, AsJson, print_result, print_table, say
 
 app = typer.Typer(help="List the known people, teach new ones and correct names.", no_args_is_help=True)
 
@@ -126,6 +127,33 @@ def forget(name: Name) -> None:
     archive = Archive.open(create=False)
     forget(archive, name)
     _apply(archive)
+
+
+@app.command()
+def review(
+    episode: Annotated[str | None, typer.Argument(help="The episode whose corrections to keep or drop.")] = None,
+    keep: Annotated[bool, typer.Option("--keep", help="Apply them to the present audio.")] = False,
+    shift: Annotated[float, typer.Option(help="With --keep: the seconds by which the speech now comes later.")] = 0,
+    drop: Annotated[bool, typer.Option("--drop", help="Discard them.")] = False,
+) -> None:
+    """List, keep or drop the corrections that were made on an earlier copy of an episode's audio."""
+    from ...speech.identification.corrections import review
+    from ...speech.identification.decisions import waiting_corrections
+
+    archive = Archive.open(create=False)
+    episode_id = find_episode(archive, episode).episode_id if episode else None
+    if keep or drop or shift:
+        if not episode_id or keep == drop or (drop and shift) or not math.isfinite(shift):
+            raise PodfactsError("Give an episode, and either --drop, or --keep with an optional --shift in seconds.")
+        review(archive, episode_id, shift if keep else None)
+        _apply(archive)
+        return
+    waiting = waiting_corrections(archive)
+    rows = [(key, decision.summary) for key in waiting if episode_id in (None, key) for decision in waiting[key]]
+    if rows:
+        print_table(["episode_id", "correction"], rows)
+    else:
+        say("No correction waits for review.")
 
 
 @app.command()

@@ -1,10 +1,11 @@
 """What the cast of each episode is read from: its own text and tags, and the little that it needs of the show."""
 
 from collections import Counter, defaultdict
+from functools import lru_cache
 
 from ...core.names import name_key
 from ...core.records.base import Record
-from ...core.records.feed import Episode, PersonTag, Show
+from ...core.records.feed import PersonTag, Show
 from .cues import SPEAKING
 from .mentions import Mention, text_mentions, title_mentions
 from .runs import runs
@@ -39,7 +40,7 @@ class CastSource(Record, frozen=True):
 def cast_sources(show: Show) -> dict[str, CastSource]:
     """By episode id. A new episode changes another's source only if it tells who a name in that one is."""
     texts = [f"{episode.subtitle}\n{episode.description}".strip()[:MAX_TEXT] for episode in show.episodes]
-    cued = [_cued(episode, text) for episode, text in zip(show.episodes, texts, strict=True)]
+    cued = [_cued(episode.title, text, episode.people) for episode, text in zip(show.episodes, texts, strict=True)]
     namesakes = _namesakes(cued)
     is_feed = show.kind == "feed"  # A folder's name says nothing about who speaks.
     return {
@@ -56,15 +57,16 @@ def cast_sources(show: Show) -> dict[str, CastSource]:
     }
 
 
-def _cued(episode: Episode, text: str) -> list[Mention]:
-    mentions = title_mentions(episode.title) + text_mentions(text)
-    for tag in episode.people:
+@lru_cache(maxsize=10_000)  # Each run of a backfill asks for all episodes of its show.
+def _cued(title: str, text: str, people: tuple[PersonTag, ...]) -> tuple[Mention, ...]:
+    mentions = title_mentions(title) + text_mentions(text)
+    for tag in people:
         if tag.role in SPEAKING_ROLES:
             mentions += (Mention(run.text, "host" if "host" in tag.role else "guest") for run in runs(tag.name))
-    return [mention for mention in mentions if mention.cue in (*SPEAKING, "absent", "acts")]
+    return tuple(mention for mention in mentions if mention.cue in (*SPEAKING, "absent", "acts"))
 
 
-def _namesakes(cued: list[list[Mention]]) -> dict[str, list[Namesake]]:
+def _namesakes(cued: list[tuple[Mention, ...]]) -> dict[str, list[Namesake]]:
     """The full names that speak or are away somewhere, by each word that may be their first name."""
     episode_counts = Counter(run for mentions in cued for run in {m.run for m in mentions if m.cue != "acts"})
     regular: dict[str, bool] = defaultdict(bool)

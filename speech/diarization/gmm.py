@@ -6,11 +6,11 @@ import numpy as np
 
 from ...core.records.base import Span
 from ...core.records.speech import Diarization, SpeakerCount, Voiceprint
+from ..music import spoken_spans
 from ..recording import Recording
 from .channels import follow_channels
 from .counting import find_voices, reassigned
 from .labels import NOBODY, frame_mask, to_diarization
-from .music import spoken_spans
 from .stretches import cut_cells
 
 

@@ -3,9 +3,11 @@
 `tools/fit_background.py` fits it on LibriSpeech (Panayotov, Chen, Povey and Khudanpur; CC BY 4.0).
 """
 
-from dataclasses import dataclass, fields
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,31 +43,45 @@ class Mixture:
 
     def adapted(self, frames: Floats) -> "Mixture":
         """The GMM of whoever speaks in `frames`, by MAP adaptation of the means."""
-        counts, deviations = self._statistics(frames)
+        counts, deviations = _statistics(self.shares(frames), frames, self.means)
         return Mixture(self.weights, np.add(self.means, deviations / (counts + _RELEVANCE)), self.variances)
 
-    def direction(self, frames: Floats) -> Floats:
-        """(component * coefficient,) the way that adaptation moves the means, as a unit vector.
-
-        The dot product of two is, to first order and up to scale, the mean log-likelihood ratio of one's frames
-        between the other's GMM and this one.
-        """
-        counts, deviations = self._statistics(frames)
-        return unit((deviations / np.sqrt(self.variances * (counts + _RELEVANCE))).ravel())
-
-    def _statistics(self, frames: Floats) -> tuple[Floats, Floats]:
-        """Each component's share of the frames (component, 1), and their summed distance from its mean."""
+    def shares(self, frames: Floats) -> Floats:
+        """(frame, component) how much of each frame belongs to each."""
         joint = self._log_joint(frames)
-        shares = np.exp(joint - joint.max(axis=1, keepdims=True))
-        shares /= shares.sum(axis=1, keepdims=True)
-        counts = shares.sum(axis=0)[:, None]
-        return counts, shares.T @ frames - counts * self.means
+        # Without the floor, subnormal numbers would slow every product that follows.
+        shares = np.exp((joint - joint.max(axis=1, keepdims=True)).clip(-40))
+        return shares / shares.sum(axis=1, keepdims=True)
 
     def _log_joint(self, frames: Floats) -> Floats:
         """(frame, component)"""
         precisions = 1 / self.variances
         norms = (np.log(2 * np.pi * self.variances) + self.means**2 * precisions).sum(axis=1)
         return np.log(self.weights) - (norms + frames**2 @ precisions.T) / 2 + frames @ (self.means * precisions).T
+
+
+@dataclass(frozen=True)
+class Sounds:
+    """The GMM from which each person's is adapted for recognition. Its covariances are full.
+
+    Frames go to components by the first coefficients alone, which say what is spoken. The later ones say who speaks,
+    and sorting by them would put one person's vowel into another component whenever their pitch changes.
+    """
+
+    sorter: Mixture
+    means: Floats  # (component, coefficient)
+    inverse_roots: Floats  # (component, coefficient, coefficient) of the covariances
+
+    def direction(self, frames: Floats) -> Floats:
+        """(component * coefficient,) the way that MAP adaptation moves the means, as a unit vector.
+
+        The dot product of two stands for the mean log-likelihood ratio of one's frames between the other's GMM and
+        this one. It is that ratio to first order, but for the square root, which keeps a few large moves from ruling.
+        """
+        shares = self.sorter.shares(frames[:, : self.sorter.means.shape[1]])
+        counts, deviations = _statistics(shares, frames, self.means)
+        moves = ((deviations / np.sqrt(counts + _RELEVANCE))[:, None] @ self.inverse_roots).ravel()
+        return unit(np.sign(moves) * np.sqrt(np.abs(moves)))
 
 
 @dataclass(frozen=True)
@@ -106,24 +122,41 @@ class Strangers:
 
 @dataclass(frozen=True)
 class Background:
-    mixture: Mixture
+    mixture: Mixture  # For telling apart the voices of one recording, frame by frame.
+    sounds: Sounds
     whitening: Whitening
     strangers: Strangers
 
     def save(self, path: Path) -> None:
-        parts = (self.mixture, self.whitening, self.strangers)
-        arrays = {field.name: np.float32(getattr(part, field.name)) for part in parts for field in fields(part)}
-        np.savez_compressed(path, allow_pickle=False, **arrays | {"axes": self.whitening.axes.astype(np.float16)})
+        arrays = dict(_arrays(self))
+        large = {name: values.astype(np.float16) for name, values in arrays.items() if values.size > 100_000}
+        np.savez_compressed(path, allow_pickle=False, **arrays | large)
 
 
 @cache
 def load_background() -> Background:
     with np.load(BACKGROUND_FILE) as stored:
-        return Background(
-            Mixture(*(stored[field.name] for field in fields(Mixture))),
-            Whitening(*(stored[field.name].astype(np.float32) for field in fields(Whitening))),
-            Strangers(*(float(stored[field.name]) for field in fields(Strangers))),
-        )
+        return _assembled(Background, stored)
+
+
+def _arrays(part: Any, prefix: str = "") -> Iterator[tuple[str, Floats]]:
+    for field in fields(part):
+        if is_dataclass(value := getattr(part, field.name)):
+            yield from _arrays(value, f"{prefix}{field.name}.")
+        else:
+            yield prefix + field.name, np.asarray(value, np.float32)
+
+
+def _assembled(kind: Any, stored: Mapping[str, Floats], name: str = "") -> Any:
+    if is_dataclass(kind) and isinstance(kind, type):
+        return kind(*(_assembled(field.type, stored, f"{name}.{field.name}".lstrip(".")) for field in fields(kind)))
+    return float(stored[name]) if kind is float else stored[name].astype(np.float32)
+
+
+def _statistics(shares: Floats, frames: Floats, means: Floats) -> tuple[Floats, Floats]:
+    """Each component's share of the frames (component, 1), and their summed distance from its mean."""
+    counts = shares.sum(axis=0)[:, None]
+    return counts, shares.T @ frames - counts * means
 
 
 def without_channel(frames: Floats) -> Floats:

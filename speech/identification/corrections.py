@@ -22,11 +22,13 @@ from .decisions import (
     Named,
     Reassigned,
     Rejected,
+    Reviewed,
     Split,
     Undone,
     append_decision,
     load_decisions,
     turn_edits,
+    waiting_corrections,
 )
 from .enrolments import ENROLMENT, EnrolmentClip, Sample, enrolled_profile, enrolment_folder
 from .erasure import erase_forgotten
@@ -44,6 +46,7 @@ __all__ = [
     "name_voice",
     "reassign",
     "reject",
+    "review",
     "split_voice",
     "turn_edits",
     "undo",
@@ -125,6 +128,15 @@ def forget(archive: Archive, name_or_id: str) -> None:
         erase_forgotten(archive, anchor.episode_id)
     if stamp := ROSTER.stamp(archive.people_folder):
         ROSTER.write(archive.people_folder, Roster(others, roster.episodes), "stale", model=stamp.model)
+
+
+def review(archive: Archive, episode_id: str, shift_s: float | None) -> None:
+    """Applies the episode's waiting corrections to its present audio, `shift_s` later. None drops them."""
+    if episode_id not in waiting_corrections(archive):
+        raise PodfactsError(f"No correction of {episode_id} waits for review.")
+    summary = f"{'dropped' if shift_s is None else 'kept'} the corrections of an earlier copy of {episode_id}"
+    sha256 = AUDIO.read(archive.episode_folder(episode_id)).sha256
+    append_decision(archive, Reviewed(summary, episode_id, sha256, shift_s))
 
 
 def undo(archive: Archive) -> str:

@@ -17,6 +17,7 @@ from .background import load_background
 from .cohort import Cohort
 from .decisions import Decisions, Identity
 from .deduction import Known, deduce, introductions
+from .labels import bears_name, with_labelled
 from .linking import Group, cutoffs, link
 from .listings import Listing, Names
 from .matching import Claim
@@ -32,7 +33,7 @@ _BY_USER, _CORROBORATED, _SINGLE_SOURCE, _BY_FEED, _SUGGESTED = 1.0, 0.99, 0.95,
 class Person(Record, frozen=True):
     person_id: str
     name: str
-    known_by: Literal["enrolment", "correction", "introduction", "feed"]
+    known_by: Literal["enrolment", "correction", "transcript", "introduction", "feed"]
     episode_ids: tuple[str, ...]
     show_ids: tuple[str, ...]
     profiles: tuple[Profile, ...]
@@ -51,12 +52,19 @@ def name_speakers(
 ) -> tuple[list[Person], dict[str, list[Naming]]]:
     """The people, and the namings by episode id."""
     ruled = [speaker.ruling.person.name for speaker in speakers if speaker.ruling.person]
-    names = Names([*ruled, *(member.name for cast in casts.values() for member in cast.members)], decisions.aliases)
+    listed = [member.name for cast in casts.values() for member in cast.members]
+    names = Names([*ruled, *listed, *(speaker.label for speaker in speakers if speaker.label)], decisions.aliases)
     listings = {episode_id: names.listing(cast) for episode_id, cast in casts.items()}
     cohort = Cohort((speaker.profile for speaker in speakers if speaker.profile), load_background())
     centred = [replace(speaker, profile=speaker.profile and cohort.centred(speaker.profile)) for speaker in speakers]
-    groups = link(centred, stranger_rate)
-    known, claims = deduce(groups, episodes, listings, names, stranger_rate)
+    groups = link([speaker for speaker in centred if speaker.profile or speaker.ruling.person], stranger_rate)
+    # An episode without audio has no voice to match, and is no sign that those whom it lists did not speak.
+    audible = {episode_id: listings[episode_id] for group in groups for episode_id in sorted(group.episode_ids)}
+    known, claims = deduce(
+        groups, [each for each in episodes if each.episode_id in audible], audible, names, stranger_rate
+    )
+    named = {group for person in known for group in person.groups}
+    known = with_labelled(known, centred, names)
     identities = _identities(known)
     forgotten = {names.key(decision.person.name): decision.shows for decision in decisions.forgotten.values()}
 
@@ -78,7 +86,6 @@ def name_speakers(
     for person in sure:
         people.append(_person(person, identities[person], names))
         found += _namings(person, people[-1], listings, names)
-    named = {group for person in known for group in person.groups}
     near = dict(_near_matches([group for group in groups if group not in named], sure, identities, stranger_rate))
     claimed = {claim.group: _claimed_identity(claim, sure, identities) for claim in claims}
     contested = {group: identities[person] for person in known if person.rival for group in person.groups}
@@ -87,6 +94,7 @@ def name_speakers(
         found += [
             (speaker, Naming(voice, identity.person_id, identity.name, method, _SUGGESTED, True, group in near))
             for speaker in group.speakers
+            if not speaker.label
             for voice in speaker.voices
         ]
     namings = defaultdict(list)
@@ -132,6 +140,8 @@ def _person(person: Known, identity: Identity, names: Names) -> Person:
         known_by = "enrolment"
     elif person.identity:
         known_by = "correction"
+    elif any(speaker.label for speaker in speakers):
+        known_by = "transcript"
     else:
         known_by = "introduction" if _introduced_in(person, names) else "feed"
     episode_ids = tuple(sorted({speaker.episode.episode_id for speaker in speakers if speaker.episode}))
@@ -157,6 +167,8 @@ def _namings(
         episode_id = speaker.episode.episode_id
         if speaker.ruling.person or known.key in listings[episode_id].merged:
             method, confidence = "correction", _BY_USER
+        elif bears_name(speaker, known.name, names):
+            method, confidence = "transcript", _CORROBORATED
         elif episode_id in introduced:
             method, confidence = "introduction", _CORROBORATED
         elif known.identity or introduced or len(vouching) > (episode_id in vouching):

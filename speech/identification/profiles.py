@@ -15,12 +15,12 @@ from .timeline import STEPS_PER_S, Mask
 _CLIP_S = 10
 _MOST_CLIPS = 16
 # Averaging clips removes noise from strangers too: their cosines spread as each side's clips to this power.
-_SPREAD_GROWTH = 0.06
+_SPREAD_GROWTH = 0.15
 
 # No cohort can ship for an embedding model that the user chooses, so its centre is learned from the archive and
 # the rest is as measured with CAM++: the spread of centred cosines, and the tail of their sum with the GMM's score.
-_BY_BOTH = Strangers(spread=0.122, tail_start=2.35, tail_shape=1.15)
-_VOICEPRINT_WEIGHT = 1.5
+_BY_BOTH = Strangers(spread=0.122, tail_start=2.23, tail_shape=1.12)
+_VOICEPRINT_WEIGHT = 2.0
 _CORRELATION = 0.3  # Of the two models' scores for strangers.
 _DISSENT = 1.0  # A model that scores below this many deviations hears someone else.
 
@@ -62,7 +62,7 @@ def build_profile(
         return None
     clips = np.array_split(frames, max(1, round(len(frames) / (_CLIP_S * STEPS_PER_S))))
     chosen = np.linspace(0, len(clips) - 1, min(len(clips), _MOST_CLIPS)).round().astype(int)
-    directions = np.array([background.mixture.direction(without_channel(clips[index])) for index in chosen])
+    directions = np.array([background.sounds.direction(without_channel(clips[index])) for index in chosen])
     prints = {}
     if embedding_model and voiceprints:
         mean = unit(unit(np.array(voiceprints, np.float32)).sum(axis=0))

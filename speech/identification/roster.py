@@ -1,6 +1,8 @@
 """The known people and the names in each episode: a pure function of the episodes and the user's decisions."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+
+from msgspec.structs import replace
 
 from ...core.archive import Archive
 from ...core.files import digest
@@ -11,7 +13,7 @@ from ...core.settings import load_settings
 from ...core.slots import DIARIZATION
 from ...core.store import Slot
 from . import IDENTIFICATION_VERSION
-from .decisions import Identity, load_decisions
+from .decisions import Decisions, Identity, load_decisions, without_corrections
 from .erasure import erase_forgotten
 from .linking import STRANGER_RATES
 from .namings import Person, episode_order, name_speakers
@@ -35,9 +37,13 @@ _MODEL = f"gmm-{IDENTIFICATION_VERSION}"
 
 
 def load_roster(archive: Archive) -> Roster:
-    """Empty at first, and after an upgrade whose models cannot be compared with the stored ones."""
-    stamp = ROSTER.stamp(archive.people_folder)
-    return ROSTER.read(archive.people_folder) if stamp and stamp.model == _MODEL else Roster()
+    """Empty at first. After an upgrade whose models cannot be compared with the stored ones, it comes without them."""
+    if not (stamp := ROSTER.stamp(archive.people_folder)):
+        return Roster()
+    roster = ROSTER.read(archive.people_folder)
+    if stamp.model == _MODEL:
+        return roster
+    return replace(roster, people=tuple(replace(person, profiles=()) for person in roster.people))
 
 
 def roster_fingerprint(archive: Archive, episodes: Sequence[Episode]) -> str:
@@ -58,7 +64,7 @@ def rebuild_roster(archive: Archive, episodes: Sequence[Episode]) -> Roster:
         episode.episode_id: (_source(archive, episode), DIARIZATION.stamp(archive.episode_folder(episode.episode_id)))
         for episode in episodes
     }
-    people, namings = _name(archive, episodes, enrolled_speakers(archive))
+    people, namings = _name(archive, episodes, enrolled_speakers(archive), load_decisions(archive))
     names = {
         key: EpisodeNames(source, stamp and stamp.fingerprint, tuple(namings.get(key, ())))
         for key, (source, stamp) in sources.items()
@@ -68,29 +74,41 @@ def rebuild_roster(archive: Archive, episodes: Sequence[Episode]) -> Roster:
     return roster
 
 
+def trial_namings(
+    archive: Archive, episodes: Sequence[Episode], strictness: str, uncorrected: Collection[str] = ()
+) -> Mapping[str, Sequence[Naming]]:
+    """By episode id, what a rebuild would give at this strictness, without the corrections made in `uncorrected`."""
+    decisions = without_corrections(load_decisions(archive), uncorrected)
+    return _name(archive, sorted(episodes, key=episode_order), enrolled_speakers(archive), decisions, strictness)[1]
+
+
 def name_voices(archive: Archive, roster: Roster, episode: Episode) -> tuple[Naming, ...]:
     """The roster's own namings if it was built from this episode as it is, else what the roster can tell of it."""
     stored = roster.episodes.get(episode.episode_id)
     if stored and stored.built_from == _source(archive, episode):
         return stored.namings
-    forgotten = load_decisions(archive).forgotten
+    decisions = load_decisions(archive)
     known = [
         Speaker(profile, Ruling(Identity(person.person_id, person.name)), enrolled=person.known_by == "enrolment")
         for person in roster.people
         # Someone known from this episode alone would only confirm themselves.
-        if person.person_id not in forgotten
+        if person.person_id not in decisions.forgotten
         and (person.known_by == "enrolment" or person.episode_ids != (episode.episode_id,))
         for profile in person.profiles
     ]
-    return tuple(_name(archive, [episode], known)[1].get(episode.episode_id, ()))
+    return tuple(_name(archive, [episode], known, decisions)[1].get(episode.episode_id, ()))
 
 
 def _name(
-    archive: Archive, episodes: Sequence[Episode], known: Sequence[Speaker]
+    archive: Archive,
+    episodes: Sequence[Episode],
+    known: Sequence[Speaker],
+    decisions: Decisions,
+    strictness: str | None = None,
 ) -> tuple[list[Person], dict[str, list[Naming]]]:
-    heard, casts = heard_speakers(archive, episodes)
-    stranger_rate = STRANGER_RATES[load_settings(archive).strictness]
-    return name_speakers([*known, *heard], episodes, casts, load_decisions(archive), stranger_rate)
+    heard, casts = heard_speakers(archive, episodes, decisions)
+    stranger_rate = STRANGER_RATES[strictness or load_settings(archive).strictness]
+    return name_speakers([*known, *heard], episodes, casts, decisions, stranger_rate)
 
 
 def _source(archive: Archive, episode: Episode) -> str:

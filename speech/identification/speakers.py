@@ -8,13 +8,14 @@ from ...core.archive import Archive
 from ...core.records.feed import Cast, Episode
 from ...core.slots import DIARIZATION
 from .cues import Cues
-from .decisions import Forgotten, Identity, Rejected, Split, anchored_decisions, load_decisions, turn_edits
+from .decisions import Decisions, Forgotten, Identity, Rejected, Split, anchored_decisions, load_decisions, turn_edits
 from .enrolments import ENROLMENT, enrolled_profile, enrolment_folder
 from .profiles import Profile, pool
-from .summaries import BRIEF_S, HeardVoice, load_summary
+from .summaries import HeardVoice, load_summary
 from .timeline import build_timeline
 
 _ANCHORED_SHARE = 0.6  # Of a voice's speech. A new diarizer's voice that mixes two people follows neither's anchor.
+_BRIEF_S = 120
 _MINOR_SHARE = 0.15  # Of an equal share of the episode's speech.
 
 
@@ -39,6 +40,7 @@ class Speaker:
     minor: bool = False  # Too brief, or too often replayed, to be someone whom the feed lists.
     aside: bool = False  # A scrap that the user named, beside which the person may have a voice of their own.
     enrolled: bool = False
+    label: str | None = None  # The name in an existing transcript, unless the user overruled it.
 
 
 def enrolled_speakers(archive: Archive) -> list[Speaker]:
@@ -49,42 +51,48 @@ def enrolled_speakers(archive: Archive) -> list[Speaker]:
     return speakers
 
 
-def heard_speakers(archive: Archive, episodes: Sequence[Episode]) -> tuple[list[Speaker], dict[str, Cast]]:
+def heard_speakers(
+    archive: Archive, episodes: Sequence[Episode], decisions: Decisions | None = None
+) -> tuple[list[Speaker], dict[str, Cast]]:
     """The speakers of these episodes, and each episode's cast."""
-    edits = {episode.episode_id: turn_edits(archive, episode.episode_id) for episode in episodes}
+    decisions = decisions or load_decisions(archive)
+    edits = {episode.episode_id: turn_edits(archive, episode.episode_id, decisions) for episode in episodes}
     summaries = {key: load_summary(archive.episode_folder(key), edits[key]) for key in edits}
     plays = Counter(phrase for summary in summaries.values() for voice in summary.voices for phrase in voice.phrases)
     speakers = []
     for episode in episodes:
-        voices, rulings = summaries[episode.episode_id].voices, _rulings(archive, episode.episode_id)
+        voices, rulings = summaries[episode.episode_id].voices, _rulings(archive, episode.episode_id, decisions)
         edited = {edit.voice: edit for edit in edits[episode.episode_id]}
         people = _people(voices, rulings, set(edited))
         equal_share_s = sum(voice.seconds for voice in voices) / max(len(people), 1)
         replayed = [_is_replayed(person, plays) for person in people]
         for person, is_replayed in zip(people, replayed, strict=True):
-            labels = tuple(voice.voice for voice in person)
+            own = tuple(voice.voice for voice in person)
             profiles = [voice.profile for voice in person if voice.profile]
-            brief = sum(voice.seconds for voice in person) < min(BRIEF_S, _MINOR_SHARE * equal_share_s)
-            ruling = next((rulings[label] for label in labels if rulings[label].person), rulings[labels[0]])
-            scrap = brief or not profiles or (labels[0] in edited and edited[labels[0]].exact)
+            brief = sum(voice.seconds for voice in person) < min(_BRIEF_S, _MINOR_SHARE * equal_share_s)
+            ruling = next((rulings[voice] for voice in own if rulings[voice].person), rulings[own[0]])
+            scrap = brief or not profiles or (own[0] in edited and edited[own[0]].exact)
+            label = None if ruling.person or ruling.rejected else person[0].label
             speaker = Speaker(
                 pool(profiles) if profiles else None,
                 ruling,
                 episode,
-                labels,
-                tuple(voice.cues for voice in person),
+                own,
+                (Cues(introduced=(label,)),) if label else tuple(voice.cues for voice in person),
                 minor=brief or (is_replayed and not all(replayed)),  # All of them: the episode is a rerun.
                 aside=scrap and ruling.person is not None and not ruling.apart,
+                label=label,
             )
             speakers.append(speaker)
     return speakers, {key: summary.cast for key, summary in summaries.items()}
 
 
-def _rulings(archive: Archive, episode_id: str) -> dict[str, Ruling]:
+def _rulings(archive: Archive, episode_id: str, decisions: Decisions) -> dict[str, Ruling]:
     rulings: dict[str, Ruling] = defaultdict(Ruling)
-    if not (anchored := anchored_decisions(archive, episode_id)):
+    if not (anchored := anchored_decisions(archive, episode_id, decisions)):
         return rulings
-    timeline = build_timeline(DIARIZATION.read(archive.episode_folder(episode_id)), turn_edits(archive, episode_id))
+    edits = turn_edits(archive, episode_id, decisions)
+    timeline = build_timeline(DIARIZATION.read(archive.episode_folder(episode_id)), edits)
     for decision, anchor in anchored:
         for voice in [voice for voice, share in timeline.covered_by(anchor.spans).items() if share >= _ANCHORED_SHARE]:
             before = rulings[voice]
@@ -106,6 +114,7 @@ def _people(voices: Sequence[HeardVoice], rulings: dict[str, Ruling], edited: se
         first, second = rulings[a.voice], rulings[b.voice]
         return (
             a.voice in b.twins
+            and a.label == b.label
             and not edited & {a.voice, b.voice}
             and (first.rejected, first.apart) == (second.rejected, second.apart)
             and len({first.person, second.person} - {None}) < 2
@@ -116,7 +125,7 @@ def _people(voices: Sequence[HeardVoice], rulings: dict[str, Ruling], edited: se
     for voice in voices:
         if person := next((person for person in people if all(are_one(voice, other) for other in person)), None):
             person.append(voice)
-        elif voice.profile or rulings[voice.voice].person:
+        elif voice.profile or voice.label or rulings[voice.voice].person:
             people.append([voice])
     return people
 

@@ -19,7 +19,7 @@ def second_person(frames: Frames, speech: Mask) -> Mask | None:
     rows = frames.rows(speech)
     if len(rows) < 2 * SHORTEST_S * STEPS_PER_S:
         return None
-    values, mixture = without_channel(frames.values(rows)), load_background().mixture
+    values, background = without_channel(frames.values(rows)), load_background()
     starts = np.concatenate(
         [
             np.linspace(first, end, max(1, round((end - first) / _PIECE_STEPS)), endpoint=False).astype(int)
@@ -27,11 +27,11 @@ def second_person(frames: Frames, speech: Mask) -> Mask | None:
         ]
     )
     _, firsts, piece_of = np.unique(np.searchsorted(starts, frames.steps[rows], "right"), True, True)
-    directions = np.array([mixture.direction(piece) for piece in np.split(values, firsts[1:])])
+    directions = np.array([background.sounds.direction(piece) for piece in np.split(values, firsts[1:])])
     centred = directions - directions.mean(axis=0)
     second = centred @ np.linalg.svd(centred, full_matrices=False)[2][0] > 0
     for _ in range(_ROUNDS):
-        gmms = [mixture.adapted(values[second[piece_of] == side]) for side in (False, True)]
+        gmms = [background.mixture.adapted(values[second[piece_of] == side]) for side in (False, True)]
         scores = np.array([np.bincount(piece_of, gmm.log_likelihoods(values)) for gmm in gmms], float).T
         second = best_path(scores, [_CHANGE_COST] * (len(scores) - 1)).astype(bool)
     chosen = second[piece_of] if second[piece_of].mean() <= 0.5 else ~second[piece_of]

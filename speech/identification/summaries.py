@@ -9,7 +9,9 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from ...core.episode_state import EpisodeState
 from ...core.files import digest
+from ...core.names import same_person
 from ...core.records.base import Record
 from ...core.records.feed import Cast
 from ...core.records.speech import Diarization, Transcript
@@ -23,7 +25,7 @@ from .frames import FRAMES, Frames
 from .profiles import Gallery, Profile, build_profile, cosines, sameness
 from .timeline import STEPS_PER_S, Timeline, TurnEdit, build_timeline, steps
 
-BRIEF_S = 120  # Adverts, trailers and the voice of a jingle speak for less.
+_LONGEST_REPLAY_S = 600  # Adverts, trailers and the voice of a jingle speak for less.
 _TWIN_SAMENESS = 0.55
 _TWIN_COSINE = 0.6
 _COSINE_SPREAD = 0.08
@@ -36,7 +38,8 @@ class HeardVoice(Record, frozen=True):
     profile: Profile | None
     cues: Cues
     twins: tuple[str, ...]  # The other voices that the diarizer made of the same person.
-    phrases: tuple[int, ...]  # Of a brief voice: a sample of hashes, to find the same recording in other episodes.
+    phrases: tuple[int, ...]  # A sample of hashes, to find the same recording in other episodes.
+    label: str | None = None  # The name that an existing transcript gives it.
 
 
 class Summary(Record, frozen=True):
@@ -48,7 +51,8 @@ SUMMARY = Slot("voices", Summary, "msgpack")
 
 
 def results_fingerprint(folder: Path) -> str:
-    stamps = [slot.stamp(folder) for slot in (CAST, AUDIO, TRANSCRIPT, DIARIZATION, FRAMES)]
+    made = EpisodeState(folder).stamps
+    stamps = [*(made.get(slot.name) for slot in (CAST, AUDIO, TRANSCRIPT, DIARIZATION)), FRAMES.stamp(folder)]
     return digest(IDENTIFICATION_VERSION, [stamp and stamp.digest for stamp in stamps])
 
 
@@ -83,11 +87,17 @@ def _summarise(
     voices = []
     for voice in timeline.voices:
         seconds = int(timeline.of(voice).sum()) / STEPS_PER_S
-        phrases = _phrases([text for speaker, text in dialogue if speaker == voice]) if seconds < BRIEF_S else ()
-        voices.append(
-            HeardVoice(voice, seconds, profiles.get(voice), cues.get(voice, Cues()), tuple(twins[voice]), phrases)
-        )
+        phrases = _phrases([text for speaker, text in dialogue if speaker == voice and seconds < _LONGEST_REPLAY_S])
+        label = _in_full(diarization.names[voice], cast) if voice in diarization.names else None
+        said = cues.get(voice, Cues())
+        voices.append(HeardVoice(voice, seconds, profiles.get(voice), said, tuple(twins[voice]), phrases, label))
     return Summary(cast, tuple(voices))
+
+
+def _in_full(label: str, cast: Cast) -> str:
+    """The label Adam is the cast's Adam Curry, if no other Adam speaks."""
+    fitting = [member.name for member in cast.members if member.role == "speaks" and same_person(member.name, label)]
+    return fitting[0] if len(fitting) == 1 and " " in fitting[0] else label
 
 
 def _profiles(timeline: Timeline, diarization: Diarization, frames: Frames) -> dict[str, Profile]:

@@ -2,8 +2,10 @@
 
 import zlib
 from datetime import UTC, datetime, timedelta
+from functools import cache
 
 import numpy as np
+from msgspec.structs import replace
 
 from podfacts.core.records.base import Span
 from podfacts.core.records.feed import Cast, CastMember, Episode
@@ -12,7 +14,7 @@ from podfacts.core.slots import AUDIO, CAST, DIARIZATION, TRANSCRIPT
 from podfacts.speech.features import FRAMES_PER_S, SAMPLE_RATE
 from podfacts.speech.identification.background import load_background
 from podfacts.speech.identification.corrections import EnrolmentClip, turn_edits
-from podfacts.speech.identification.frames import store_frames
+from podfacts.speech.identification.frames import FRAMES, Frames, store_frames
 from podfacts.speech.identification.roster import name_voices, rebuild_roster
 from podfacts.speech.identification.turns import find_turns
 from podfacts.speech.recording import Recording
@@ -31,14 +33,21 @@ def cast_of(*names):
     )
 
 
+@cache
+def _roots():
+    return np.linalg.inv(load_background().sounds.inverse_roots)
+
+
 def mfcc_of(person, seconds, random, room=0.0):
     """`person` may be a blend such as {"ann": 0.4, "cold": 0.9}. `room` is how much all voices share."""
-    mixture = load_background().mixture
+    sounds = load_background().sounds
     blend = ({person: 1.0} if isinstance(person, str) else person) | {"the room": room}
-    offsets = sum(weight * generator(key).standard_normal(mixture.means.shape) for key, weight in blend.items())
-    components = random.integers(len(mixture.weights), size=round(seconds * FRAMES_PER_S))
-    noise = random.standard_normal((len(components), mixture.means.shape[1]))
-    frames = mixture.means[components] + np.sqrt(mixture.variances[components]) * (0.35 * offsets[components] + noise)
+    offsets = sum(weight * generator(key).standard_normal(sounds.means.shape) for key, weight in blend.items())
+    weights = sounds.sorter.weights.astype(float)
+    components = random.choice(len(weights), round(seconds * FRAMES_PER_S), p=weights / weights.sum())
+    noise = random.standard_normal((len(components), sounds.means.shape[1]))
+    moves = (0.55 * offsets[components] + 0.2 * offsets[0] + noise).astype(np.float32)
+    frames = sounds.means[components] + (moves[:, None] @ _roots()[components])[:, 0]
     return np.pad(frames, ((0, 0), (1, 0))).astype(np.float32)
 
 
@@ -92,6 +101,13 @@ class Studio:
         DIARIZATION.write(folder, diarization, "diarized")
         published_at = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(days=len(self.episodes))
         self.episodes.setdefault(key, Episode(key, show, key, key, "", published_at=published_at))
+
+    def label(self, key, names, *, audible=False):
+        """Makes the episode one from an existing transcript, which gives `names` to whoever the diarizer heard."""
+        folder, by_voice = self.archive.episode_folder(key), {self.labels[key][who]: names[who] for who in names}
+        DIARIZATION.write(folder, replace(DIARIZATION.read(folder), names=by_voice), "diarized")
+        if not audible:
+            FRAMES.write(folder, Frames.empty(), "diarized")
 
     def rebuild(self):
         return rebuild_roster(self.archive, list(self.episodes.values()))

@@ -5,8 +5,9 @@ from podfacts.core.errors import PodfactsError
 from podfacts.core.records.speech import Audio
 from podfacts.core.slots import AUDIO, DIARIZATION
 from podfacts.speech.identification import corrections
+from podfacts.speech.identification.decisions import waiting_corrections
 from podfacts.speech.identification.frames import FRAMES
-from podfacts.speech.identification.roster import load_roster, roster_fingerprint
+from podfacts.speech.identification.roster import ROSTER, load_roster, roster_fingerprint, trial_namings
 
 ANN, BEN, EVA = "Ann Lee", "Ben Okafor", "Eva Stein"
 
@@ -71,11 +72,35 @@ def test_a_correction_follows_the_audio_through_a_new_diarization(studio, archiv
     assert studio.names("e1") == {}
 
 
-def test_a_correction_does_not_apply_to_another_copy_of_the_audio(studio, archive):
+def test_a_correction_of_another_copy_of_the_audio_waits_until_it_is_dropped_or_kept(studio, archive):
     studio.record("e1", [], ["eva"])
     corrections.name_voice(archive, "e1", "SPEAKER_00", EVA)
+    assert waiting_corrections(archive) == {}
+    studio.record("e1", [], ["advert", "eva"])
     AUDIO.write(archive.episode_folder("e1"), Audio("audio", "with other adverts", 1, 60), "")
     assert studio.names("e1") == {}
+    assert [decision.person.name for decision in waiting_corrections(archive)["e1"]] == [EVA]
+
+    corrections.review(archive, "e1", None)
+    assert (studio.names("e1"), waiting_corrections(archive)) == ({}, {})
+    corrections.undo(archive)
+    corrections.review(archive, "e1", 30.5)
+    assert (studio.names("e1"), waiting_corrections(archive)) == ({"eva": EVA}, {})
+
+
+def test_a_trial_leaves_out_one_episodes_corrections_and_stores_no_roster(interviews, archive):
+    corrections.name_voice(archive, "e1", "SPEAKER_01", EVA)
+    corrections.name_voice(archive, "e2", "SPEAKER_01", "Finn Roy")
+    namings = trial_namings(archive, list(interviews.episodes.values()), "low", ["e1"])
+    assert [[naming.name for naming in namings[key]] for key in ("e1", "e2")] == [[ANN, BEN], [ANN, "Finn Roy"]]
+    assert load_roster(archive).people == ()
+
+
+def test_a_person_can_be_forgotten_before_the_roster_is_rebuilt_after_an_upgrade(interviews, archive):
+    ROSTER.write(archive.people_folder, interviews.rebuild(), "", model="an earlier background model")
+    assert [person.profiles for person in load_roster(archive).people] == [()] * 4
+    corrections.forget(archive, BEN)
+    assert interviews.names("e1") == {"ann": ANN}
 
 
 def test_a_reassigned_stretch_is_a_sure_turn_of_that_person(interviews, archive):
@@ -185,6 +210,7 @@ def test_undo_takes_back_one_decision_at_a_time(interviews, archive):
         ("reassign", ["e1", 900, 903, EVA], "no words"),
         ("merge", [ANN, "ann-lee"], "one person already"),
         ("forget", ["Ann Leigh"], "Did you mean Ann Lee"),
+        ("review", ["e1", 0], "No correction of e1 waits"),
         ("undo", [], "nothing to undo"),
     ],
 )

@@ -150,7 +150,7 @@ def test_strangers_in_the_same_studio_are_not_one_person(studio):
 
 
 def test_a_faint_match_is_enough_only_for_someone_whom_the_feed_expects(interviews):
-    faint = {"ann": {"ann": 0.3, "telephone": 0.95}}
+    faint = {"ann": {"ann": 0.36, "telephone": 0.93}}
     interviews.record("e4", [f"*{ANN}", EVA], ["ann", "eva"], sounds=faint)
     assert interviews.names("e4") == {"ann": ANN, "eva": EVA}
     interviews.record("e4", [EVA], ["ann", "eva"], sounds=faint)
@@ -158,7 +158,7 @@ def test_a_faint_match_is_enough_only_for_someone_whom_the_feed_expects(intervie
 
 
 def test_just_below_the_cutoff_is_a_suggestion_that_a_lower_strictness_names(interviews, monkeypatch):
-    interviews.record("e4", [], ["ann"], sounds={"ann": {"ann": 0.25, "telephone": 0.97}})
+    interviews.record("e4", [], ["ann"], sounds={"ann": {"ann": 0.33, "telephone": 0.94}})
     assert interviews.suggestions("e4") == {"ann": ANN}
     assert "e4" not in next(person for person in interviews.rebuild().people if person.name == ANN).episode_ids
     monkeypatch.setenv("PODFACTS_STRICTNESS", "low")
@@ -181,7 +181,7 @@ def test_voiceprints_that_disagree_with_the_gmm_leave_a_suggestion(studio):
 
 @pytest.mark.parametrize("bias", [0, 1, 4])
 def test_voiceprints_confirm_a_faint_match_whatever_the_models_usual_cosine(studio, bias):
-    faint = {"ann": {"ann": 0.2, "telephone": 0.98}, "lookalike": {"ann": 0.2, "radio": 0.98}}
+    faint = {"ann": {"ann": 0.3, "telephone": 0.95}, "lookalike": {"ann": 0.3, "radio": 0.95}}
     studio.record("e1", [ANN], ["ann"], model="m", bias=bias)
     for number, voice in enumerate(["ben", "cleo", "dev", "ann", "lookalike"], start=2):
         studio.record(f"e{number}", [], [voice], model="m", bias=bias, sounds=faint)
