@@ -11,8 +11,8 @@ import msgspec
 
 from .errors import PodfactsError
 
-# Other Latin code pages look so like Windows-1252 that short files in it would be taken for them.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
+# Other code pages fit so many bytes that short files in UTF-8 or Windows-1252 would be taken for them.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 @contextmanager
@@ -45,10 +45,10 @@ def file_sha256(path: Path) -> str:
 
 
 def read_text(path: Path) -> str:
-    """A text file in whichever encoding it was saved."""
+    """A text file in Unicode or Windows-1252."""
     from charset_normalizer import from_path
 
     text = from_path(path, cp_isolation=_ENCODINGS).best()
     if text is None:
-        raise PodfactsError(f"{path} is not a text file.")
+        raise PodfactsError(f"{path} is not a text file. If it is one, save it as UTF-8.")
     return str(text)
