@@ -1,46 +1,32 @@
-"""From the likelihood of a dialogue under each candidate to probabilities that can be acted on."""
+"""From acoustics, cues and the LLM's likelihoods to probabilities that can be acted on."""
 
 import math
 from collections.abc import Mapping
 
-# Fitted by benchmarks/masked_turns.py for SmolLM2-1.7B.
-LIKELIHOOD_WEIGHT = 0.59
-LOG_PRIOR_PER_CHANGE = 0.22
+# Of the cues and of the likelihoods, where both are known. benchmarks/masked_turns.py fits them for SmolLM2-1.7B.
+ENGLISH_WEIGHTS = (0.55, 0.49)
+OTHER_WEIGHTS = (0.7, 0.1)
+# Talk that is read out or cut together misleads the text, so it moves the odds by this much at most.
+GREATEST_TEXT_ODDS = 100
+DECIDED_ODDS = 55 / 45  # Over the runner-up. Closer than this, a turn stays with its acoustic voice.
+SETTLED_FROM = 0.95
 
-# However badly its words fit, a voice keeps this much weight against the best. So text moves the odds by 34 to 1
-# at most, and cannot settle a turn against acoustics of 4 to 1: talk that is read out or cut together misleads it.
-LEAST_TEXT_WEIGHT = 0.03
-# In German the model was often sure and wrong. In other languages text counts 5 to 1, too little to settle alone.
-FITTED_LANGUAGE = "en"
-LEAST_TEXT_WEIGHT_ELSEWHERE = 0.25
-SETTLED_FROM = 0.9
+CALIBRATION = (ENGLISH_WEIGHTS, OTHER_WEIGHTS, GREATEST_TEXT_ODDS, DECIDED_ODDS, SETTLED_FROM)
 
-CALIBRATION = (
-    LIKELIHOOD_WEIGHT,
-    LOG_PRIOR_PER_CHANGE,
-    LEAST_TEXT_WEIGHT,
-    FITTED_LANGUAGE,
-    LEAST_TEXT_WEIGHT_ELSEWHERE,
-    SETTLED_FROM,
-)
+Scores = Mapping[str, float]  # By candidate voice, as natural logs.
 
 
-def combine(
-    acoustics: Mapping[str, float],
-    log_likelihoods: Mapping[str, float],
-    changes: Mapping[str, int],
-    language: str | None,
-) -> dict[str, float]:
-    """The probability of each candidate voice. `acoustics` holds log probabilities."""
-    text = {
-        voice: LIKELIHOOD_WEIGHT * log_likelihoods[voice] + LOG_PRIOR_PER_CHANGE * changes[voice] for voice in acoustics
-    }
-    best = max(text.values())
-    least = LEAST_TEXT_WEIGHT if language == FITTED_LANGUAGE else LEAST_TEXT_WEIGHT_ELSEWHERE
-    return softmax({voice: acoustics[voice] + math.log(least + math.exp(text[voice] - best)) for voice in acoustics})
+def combine(acoustics: Scores, cues: Scores, likelihoods: Scores, language: str | None) -> dict[str, float]:
+    """The probability of each candidate voice. `cues` and `likelihoods` are empty where they were not consulted."""
+    text = cues or dict.fromkeys(acoustics, 0.0)
+    if likelihoods:
+        cue_weight, llm_weight = ENGLISH_WEIGHTS if language == "en" else OTHER_WEIGHTS
+        text = {voice: cue_weight * cues[voice] + llm_weight * likelihoods[voice] for voice in acoustics}
+    least = max(text.values()) - math.log(GREATEST_TEXT_ODDS)
+    return _softmax({voice: acoustics[voice] + max(text[voice], least) for voice in acoustics})
 
 
-def softmax(scores: Mapping[str, float]) -> dict[str, float]:
+def _softmax(scores: Scores) -> dict[str, float]:
     peak = max(scores.values())
     weights = {voice: math.exp(score - peak) for voice, score in sorted(scores.items())}
     total = sum(weights.values())

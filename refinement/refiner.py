@@ -1,8 +1,8 @@
-"""Near ties settled by how likely an LLM finds the dialogue under each candidate voice."""
+"""Near ties weighed by their wording and, where that is not enough, by how likely an LLM finds each reading."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,14 +12,14 @@ from ..core.files import digest
 from ..core.language_model import LanguageModel
 from ..core.records.speech import Transcript
 from ..core.records.turns import Decision, Identification, Refinement, Turn
-from .calibration import CALIBRATION, SETTLED_FROM, combine, softmax
+from .calibration import CALIBRATION, DECIDED_ODDS, SETTLED_FROM, Scores, combine
+from .cues import cue_scores
 from .window import PREAMBLE, WORDS_AFTER, WORDS_BEFORE, WORDS_OF_TARGET, Window, window_around
 
-_CODE_VERSION = 1
+_CODE_VERSION = 2  # Raise it also after fitting the cues again.
 REFINEMENT_VERSION = digest(_CODE_VERSION, PREAMBLE, WORDS_BEFORE, WORDS_OF_TARGET, WORDS_AFTER, CALIBRATION)
 
 BACKCHANNEL_WORDS = 3
-_PLAUSIBLE_SHARE = 0.5  # Of the best candidate's probability: below it a neighbour is not even suggested.
 
 
 def refine(
@@ -29,30 +29,52 @@ def refine(
     cache_folder: Path,
 ) -> Refinement:
     """`llm` is called at most once, and only for a window that `cache_folder` does not hold."""
-    load = cache(llm) if llm else None
+    ask = llm and partial(log_likelihoods, llm=cache(llm), cache_folder=cache_folder)
     turns = identification.turns
     phantoms = _phantom_voices(turns)
-    decisions: dict[int, Decision] = {}
-    for index, turn in enumerate(turns):
-        if not turn.near_tie:
-            continue
-        window = window_around(transcript, turns, index)
-        acoustics = turn.candidates or {turn.voice: 0.0}
-        if load and len(acoustics) > 1 and window.is_informative:
-            likelihoods = log_likelihoods(window, acoustics, load, cache_folder)
-            changes = {voice: window.changes(voice) for voice in acoustics}
-            probabilities = combine(acoustics, likelihoods, changes, transcript.language)
-            voice = _likeliest(turn, probabilities, phantoms)
-            settled = probabilities[voice] >= SETTLED_FROM and voice not in phantoms
-        else:
-            probabilities = softmax(acoustics)
-            voice = _nearest_neighbour(turns, index, probabilities) or _likeliest(turn, probabilities, phantoms)
-            settled = False
-        rounded = {candidate: round(probability, 4) for candidate, probability in probabilities.items()}
-        decisions[index] = Decision(
-            turn.first_word, turn.end_word, turn.voice, voice, settled, window.dialogue().strip(), rounded
-        )
+    decisions = {
+        index: _decide(turn, window_around(transcript, turns, index), transcript.language, phantoms, ask)
+        for index, turn in enumerate(turns)
+        if turn.near_tie
+    }
     return Refinement(_decided_turns(turns, decisions), tuple(decisions.values()))
+
+
+def _decide(
+    turn: Turn,
+    window: Window,
+    language: str | None,
+    phantoms: set[str],
+    ask: Callable[[Window, Iterable[str]], Scores] | None,
+) -> Decision:
+    acoustics = turn.candidates or {turn.voice: 0.0}
+    cues = cue_scores(window, acoustics, language) if len(acoustics) > 1 and window.is_informative else {}
+    likelihoods: Scores = {}
+    if ask and cues and max(combine(acoustics, cues, {}, language).values()) < SETTLED_FROM:
+        likelihoods = ask(window, acoustics)
+    probabilities = combine(acoustics, cues, likelihoods, language)
+    # A phantom gives up its turn but not its probability, so that a real, brief speaker gets no other's name.
+    real = [voice for voice in probabilities if voice not in phantoms] or [turn.voice]
+    best, *rivals = sorted(real, key=lambda voice: -probabilities.get(voice, 0.0))
+    chance = probabilities.get(best, 0.0)
+    decided = all(chance >= DECIDED_ODDS * probabilities[rival] for rival in rivals)
+    return Decision(
+        turn.first_word,
+        turn.end_word,
+        acoustic_voice=turn.voice,
+        voice=best if decided or turn.voice in phantoms else turn.voice,
+        settled=bool(ask and cues) and chance >= SETTLED_FROM and best not in phantoms,
+        window=window.dialogue().strip(),
+        probabilities=_rounded(probabilities),
+        decided=decided,
+        acoustic_scores=_rounded(acoustics),
+        cue_scores=_rounded(cues),
+        llm_scores=_rounded(likelihoods),
+    )
+
+
+def _rounded(scores: Scores) -> dict[str, float]:
+    return {voice: round(score, 4) for voice, score in sorted(scores.items())}
 
 
 def log_likelihoods(
@@ -76,24 +98,6 @@ def _phantom_voices(turns: Sequence[Turn]) -> set[str]:
     """Voices made only of doubtful backchannels. Diarizers invent them."""
     real = {turn.voice for turn in turns if not turn.near_tie or turn.end_word - turn.first_word > BACKCHANNEL_WORDS}
     return {turn.voice for turn in turns} - real
-
-
-def _likeliest(turn: Turn, probabilities: dict[str, float], phantoms: set[str]) -> str:
-    """A phantom gives up its turn but not its probability, so that a real, brief speaker gets no other's name."""
-    return max(probabilities, key=lambda voice: (voice not in phantoms, probabilities[voice], voice == turn.voice))
-
-
-def _nearest_neighbour(turns: Sequence[Turn], index: int, probabilities: dict[str, float]) -> str | None:
-    """The voice of the closer adjacent reliable turn, among those that the acoustics allow."""
-    turn = turns[index]
-    least = _PLAUSIBLE_SHARE * max(probabilities.values())
-    neighbours = [
-        other
-        for other in turns[max(0, index - 1) : index + 2]
-        if not other.near_tie and probabilities.get(other.voice, 0.0) >= least
-    ]
-    neighbours.sort(key=lambda other: max(other.start_s - turn.end_s, turn.start_s - other.end_s))
-    return neighbours[0].voice if neighbours else None
 
 
 def _decided_turns(turns: Sequence[Turn], decisions: dict[int, Decision]) -> tuple[Turn, ...]:

@@ -17,6 +17,8 @@ VERIFIER_VERSION = 1
 _MAY_BE_SHORTER = (0.1, 30.0)
 _MAY_BE_LONGER = (0.3, 300.0)
 
+_GIVEN = ("correction", "transcript")  # Methods by which a person, not podfacts, put the name on the voice.
+
 _Standing = Literal["absent", "listed", "show_host", "recurring", "mentioned", "unlisted"]
 _WHAT_THE_FEED_SAYS: dict[_Standing, str] = {
     "absent": "the feed marks them as absent",
@@ -93,7 +95,7 @@ def _lists_anyone(cast: Cast) -> bool:
 
 
 def _is_disputed(cast: Cast, speaker: _Speaker) -> bool:
-    if speaker.naming.method == "correction" or speaker.standing == "listed":
+    if speaker.naming.method in _GIVEN or speaker.standing == "listed":
         return False
     if speaker.standing == "absent":
         return True
@@ -111,12 +113,13 @@ def _verdict(cast: Cast, speakers: Sequence[_Speaker]) -> Verdict:
 
 
 def _is_independent(naming: Naming) -> bool:
-    return naming.independent or naming.method == "correction"
+    return naming.independent or naming.method in _GIVEN
 
 
 def _name_findings(episode_id: str, cast: Cast, speakers: Sequence[_Speaker]) -> Iterator[Finding]:
     for speaker in speakers:
-        if speaker.naming.method == "correction":
+        method = speaker.naming.method
+        if method == "correction" or (method == "transcript" and speaker.standing != "absent"):
             continue
         voice, name = speaker.naming.voice, speaker.naming.name
         disputed = _is_disputed(cast, speaker)
@@ -152,7 +155,8 @@ def _cast_findings(
         command = _name_command(episode_id, likely[0] if len(likely) == 1 else "VOICE", name)
         who = " or ".join(likely) or "one of the named voices"
         yield Finding("warning", f"The feed lists {name}, but no voice has that name. If it is {who}: `{command}`.")
-    if len(voices) < len(listed) or (listed and len(unnamed) > len(unheard)):
+    diarized = all(naming.method != "transcript" for naming in namings)
+    if diarized and (len(voices) < len(listed) or (listed and len(unnamed) > len(unheard))):
         yield Finding(
             "warning",
             f"Voices found: {len(voices)}; speakers that the feed lists: {len(listed)}. If the voices are miscounted, "

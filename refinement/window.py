@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from string import ascii_uppercase
 
 from ..core.records.speech import Transcript
@@ -41,6 +42,7 @@ class Window:
     before: tuple[Line, ...]
     text: str
     after: Line | None  # Only a reliable turn: a masked one would read the same under every candidate.
+    following: str  # More of what that voice says than the LLM reads, for the cues, which cost nothing.
 
     @property
     def previous_voice(self) -> str | None:
@@ -55,10 +57,6 @@ class Window:
         """Without a reliable neighbour all candidates read alike, and without punctuation all turns run on."""
         punctuated = any(_PUNCTUATION.search(line.text) for line in self._lines(None))
         return punctuated and bool(self.previous_voice or self.next_voice)
-
-    def changes(self, voice: str) -> int:
-        """How often the speaker changes around the doubtful turn if `voice` speaks it."""
-        return sum(neighbour not in (None, voice) for neighbour in (self.previous_voice, self.next_voice))
 
     def passages(self, voice: str) -> list[tuple[str, str]]:
         """The rest of the window if `voice` speaks the doubtful turn, as pairs of a prefix and its continuation.
@@ -103,10 +101,13 @@ def window_around(transcript: Transcript, turns: Sequence[Turn], index: int) -> 
             text(target.end_word - half, target.end_word),
         )
         spoken = f"{opening} ...{close}"
-    after = None
+    after, following = None, ""
     if index + 1 < len(turns) and not (turn := turns[index + 1]).near_tie:
         after = Line(turn.voice, text(turn.first_word, min(turn.end_word, turn.first_word + WORDS_AFTER)))
-    return Window(before, spoken, after)
+        later = turns[index + 1 : index + 1 + WORDS_BEFORE]
+        *_, last = takewhile(lambda other: other.voice == turn.voice and not other.near_tie, later)
+        following = text(turn.first_word, min(last.end_word, turn.first_word + WORDS_BEFORE))
+    return Window(before, spoken, after, following)
 
 
 def _dialogue(lines: Sequence[Line]) -> str:

@@ -22,7 +22,7 @@ class Naming(Record, frozen=True):
     voice: str
     person_id: str
     name: str
-    method: Literal["correction", "enrolment", "introduction", "voice", "feed"]
+    method: Literal["correction", "enrolment", "introduction", "voice", "feed", "transcript"]
     confidence: float
     suggestion: bool = False  # Not sure enough to publish as the speaker.
     independent: bool = True  # Rests on evidence from outside this episode's description.
@@ -41,9 +41,14 @@ class Decision(Record, frozen=True):
     end_word: int
     acoustic_voice: str
     voice: str
-    settled: bool
+    settled: bool  # Sure enough for the voice's name to be published.
     window: str
     probabilities: dict[str, float]
+    decided: bool = True  # Some voice led clearly.
+    # By candidate, as natural logs. A source that was not consulted is empty.
+    acoustic_scores: dict[str, float] = {}  # noqa: RUF012
+    cue_scores: dict[str, float] = {}  # noqa: RUF012
+    llm_scores: dict[str, float] = {}  # noqa: RUF012
 
 
 class Refinement(Record, frozen=True):

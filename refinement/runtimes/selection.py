@@ -26,16 +26,32 @@ _loaded: dict[str, LanguageModel] = {}
 
 def choose_llm(archive: Archive, setting: str) -> str:
     """The model that `setting` means for this archive. The setting `none` stays as it is."""
-    return choose(archive, "llm", setting, _shortlist, _obtain, "Set PODFACTS_LLM to use another model.")
+    return choose(archive, "llm", setting, llm_shortlist, _obtain, "Set PODFACTS_LLM to use another model.")
 
 
 def load_llm(model: str) -> LanguageModel:
-    """`model` is a hub id, a folder or a .gguf file. A process holds one model at a time."""
+    """`model` is a hub id, a folder, a .gguf file or a server's address. A process holds one model at a time."""
+    if is_server(model):
+        from .server import ServerModel
+
+        return ServerModel(model)
     version = model_version(model)
     if version not in _loaded:
         _loaded.clear()
         _loaded[version] = CausalModel(model, _runtime(model))
     return _loaded[version]
+
+
+def require_llm(model: str) -> None:
+    """Fails if `model` cannot be had, without the cost of loading it."""
+    if is_server(model):
+        load_llm(model)
+    elif model_version(model) not in _loaded:
+        _obtain(model)
+
+
+def is_server(model: str) -> bool:
+    return model.lower().startswith(("http://", "https://"))
 
 
 def gguf_file(model: str) -> Path:
@@ -59,7 +75,7 @@ def gguf_file(model: str) -> Path:
     raise PodfactsError(f"The LLM {model} has no Q4_K_M or Q4_0 file. Give the path of the .gguf file to use.")
 
 
-def _shortlist() -> list[str]:
+def llm_shortlist() -> list[str]:
     if not _has_mlx():
         return list(_LLAMA_CPP_MODELS)
     large = [_LARGE_MLX_MODEL] if memory_gb() >= _LARGE_MLX_MEMORY_GB else []
@@ -67,11 +83,11 @@ def _shortlist() -> list[str]:
 
 
 def _obtain(model: str) -> Path:
-    return fetch(model, _MLX_FILES) if _suits_mlx(model) else gguf_file(model)
+    return fetch(model, _MLX_FILES) if suits_mlx(model) else gguf_file(model)
 
 
 def _runtime(model: str) -> Runtime:
-    if _suits_mlx(model):
+    if suits_mlx(model):
         from .mlx_runtime import MlxRuntime
 
         folder = fetch(model, _MLX_FILES)
@@ -94,7 +110,7 @@ def _is_gguf(model: str) -> bool:
     return local.is_file() or "gguf" in local.name.lower()
 
 
-def _suits_mlx(model: str) -> bool:
+def suits_mlx(model: str) -> bool:
     return not _is_gguf(model) and _has_mlx()
 
 

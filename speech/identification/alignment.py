@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.records.speech import Word
+from ..viterbi import best_path
 from .timeline import STEPS_PER_S, Mask, Timeline, TurnEdit, mask_of
 
 LONGEST_SILENCE_S = 3.0
@@ -44,26 +45,13 @@ def align(words: Sequence[Word], timeline: Timeline, edits: Sequence[TurnEdit] =
         inside = mask_of(edit.spans, int(middles.max()) + 1)[middles]
         scores[inside] = _IMPOSSIBLE
         scores[:, voices.index(edit.voice)] = np.where(inside, 0, _IMPOSSIBLE)
-    path = best_path(scores, [_change_cost(before, after) for before, after in pairwise(words)])
+    path = best_path(scores, [_change_cost(before, after) for before, after in pairwise(words)]).tolist()
     breaks = [
         index
         for index in range(1, len(words))
         if path[index] != path[index - 1] or words[index].start_s - words[index - 1].end_s > LONGEST_SILENCE_S
     ]
     return [Passage(first, end, voices[path[first]]) for first, end in pairwise([0, *breaks, len(words)])]
-
-
-def best_path(scores: NDArray[np.float64], change_costs: Sequence[float]) -> list[int]:
-    """The column for each row of `scores` that gives the highest total, less a cost for each change (Viterbi)."""
-    history = [scores[0].tolist()]
-    for row, cost in zip(scores[1:].tolist(), change_costs, strict=True):
-        changed = max(history[-1]) - cost
-        history.append([max(total, changed) + score for total, score in zip(history[-1], row, strict=True)])
-    path = [int(np.argmax(history.pop()))]
-    for totals, cost in zip(reversed(history), reversed(change_costs), strict=True):
-        best = max(totals)
-        path.append(path[-1] if totals[path[-1]] >= best - cost else totals.index(best))
-    return path[::-1]
 
 
 def _fit(words: Sequence[Word], timeline: Timeline) -> NDArray[np.float64]:

@@ -3,12 +3,18 @@ import json
 import pytest
 
 from podfacts.core.errors import PodfactsError
+from podfacts.refinement import cues
 from podfacts.refinement.masked_turns import evaluate_masked_turns, read_masked_turns
 
 
 class DislikesChanges:
     def log_likelihoods(self, prefix, continuations):
         return [-10.0 * text.count("\n") for text in continuations]
+
+
+@pytest.fixture(autouse=True)
+def no_cues(monkeypatch):
+    monkeypatch.setattr(cues, "load_weights", dict)
 
 
 def case(kind, speaker, language="en"):
@@ -37,14 +43,27 @@ def test_accuracy_is_reported_by_kind_and_language_beside_a_rule(tmp_path):
         "by_kind": {"alone": 0.0, "inside": 1.0},
         "by_language": {"de": 1.0, "en": 0.5},
         "rule_accuracy": 0.3333,
+        "accuracy_without_llm": 0,
+        "llm_share": 1,
+        "undecided_share": 0,
         "settled_share": 0.6667,
         "settled_accuracy": 0.5,
     }
 
 
-def test_undecided_cases_count_as_wrong(tmp_path):
+def test_a_slight_lead_for_the_right_voice_is_undecided_and_counts_as_wrong(tmp_path, monkeypatch):
+    monkeypatch.setattr(cues, "load_weights", lambda: {"opening: change": -0.2})
     between = case("closes", "Ann") | {"after": [["Bo", "All day."]]}
-    assert evaluate_masked_turns(written(tmp_path, between), DislikesChanges(), None)["accuracy"] == 0
+    figures = evaluate_masked_turns(written(tmp_path, between), DislikesChanges(), None)
+    assert (figures["accuracy"], figures["undecided_share"]) == (0, 1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
+    path = written(tmp_path, case("inside", "Ann", "de-AT"), case("alone", "Bo"))
+    cases = read_masked_turns(path, None)
+    path.write_text(f"{path.read_text()}\n", encoding, newline="\r\n")
+    assert read_masked_turns(path, None) == cases
 
 
 def test_a_limit_takes_the_kinds_in_turn(tmp_path):

@@ -7,9 +7,12 @@ import pytest
 
 from podfacts.core.errors import ModelRefusedError, PodfactsError
 from podfacts.core.models import fetch
+from podfacts.refinement import cues
+from podfacts.refinement.masked_turns import MaskedTurn
+from podfacts.refinement.refiner import refine
 from podfacts.refinement.runtimes import selection
 from podfacts.refinement.runtimes.causal_model import CausalModel
-from podfacts.refinement.runtimes.selection import choose_llm, gguf_file, load_llm
+from podfacts.refinement.runtimes.selection import choose_llm, gguf_file, load_llm, require_llm
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CAPITAL = "The capital of France is", [" Paris.", " a banana."]
@@ -89,6 +92,24 @@ def test_both_runtimes_give_the_same_tokens_and_scores(llama_cpp_runtime, mlx_ru
 
 
 @pytest.mark.model
+def test_both_runtimes_make_the_same_decisions(llama_cpp_runtime, mlx_runtime, tmp_path, monkeypatch):
+    monkeypatch.setattr(cues, "load_weights", dict)
+    question = ("Ann", "Do you like the sea?")
+    cases = [
+        MaskedTurn((question,), text, (after,), ("Ann", "Bo"), "Bo")
+        for text, after in (("Yes, I love it.", ("Bo", "I swim.")), ("Or the hills?", ("Bo", "The sea.")))
+    ]
+
+    def decisions(runtime):
+        model, folder = CausalModel(TINY, runtime), tmp_path / type(runtime).__name__
+        return [refine(*case.episode(), lambda: model, folder).decisions[0] for case in cases]
+
+    for one, other in zip(decisions(llama_cpp_runtime), decisions(mlx_runtime), strict=True):
+        assert (one.voice, one.settled) == (other.voice, other.settled)
+        assert one.probabilities == pytest.approx(other.probabilities, abs=0.05)
+
+
+@pytest.mark.model
 def test_scores_do_not_depend_on_what_was_cached(runtime):
     fresh = CausalModel(TINY, runtime).log_likelihoods(*CAPITAL)
     model = CausalModel(TINY, runtime)
@@ -126,6 +147,11 @@ def test_a_gguf_file_loads_once_and_silently(capfd):
     assert load_llm(path) is load_llm(path)
     load_llm(path).log_likelihoods(*CAPITAL)
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_missing_model_shows_before_it_is_needed(tmp_path):
+    with pytest.raises(PodfactsError, match=r"gone\.gguf does not exist"):
+        require_llm(str(tmp_path / "gone.gguf"))
 
 
 def test_a_damaged_gguf_file_is_one_clear_line(tmp_path, capfd):

@@ -48,6 +48,9 @@ def check(members, heard=CLEAR, name="Ben Okri", method="voice", audio_s=600, fe
         ([ADA, ben("absent"), ben("speaks", "tag")], {"recurring": True}, "disputed", ["discrepancy"]),
         ([ADA, ben("absent"), ben("speaks", "show")], {"heard": GONE}, "resolved_by_refinement", []),
         ([ADA, ben("absent")], {"method": "correction"}, "verified", []),
+        ([ADA], {"method": "transcript"}, "verified", []),
+        ([ADA, ben("absent")], {"method": "transcript"}, "verified", ["warning"]),
+        ([ADA, CastMember("Ben", "speaks", "description")], {}, "verified", []),
     ],
 )
 def test_the_verdict_follows_from_the_feed_and_the_evidence(members, how, verdict, findings):

@@ -1,0 +1,144 @@
+"""A model behind an OpenAI-compatible server that the user runs, such as Ollama or llama-server.
+
+Neither scores a prompt. Both continue an unfinished reply and list the likeliest next tokens, so a continuation is
+scored one token at a time, while the server keeps the shared start in its cache.
+"""
+
+import logging
+import re
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import httpx
+import msgspec
+
+from ...core.errors import PodfactsError
+from ...core.language_model import Message
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_LISTED_TOKENS = 20  # The most that Ollama gives.
+_UNLISTED_PENALTY = 2.0  # How far below the last listed token an unlisted one is taken to lie.
+_TIMEOUT = httpx.Timeout(600, connect=10)  # The first request may wait for the model to load.
+_THIS_MACHINE = re.compile(r"localhost|127(\.\d+){3}|::1|0\.0\.0\.0")
+_NEXT_PIECE = re.compile(r"\n|\s*(\w+|.)", re.DOTALL)
+_SPECIAL_TOKEN_START = re.compile(r"<(?=[^\s<>]+>)|\[(?=/?[A-Z_]+])")
+
+
+class _Token(msgspec.Struct):
+    token: str
+    logprob: float | None = None  # JSON has no minus infinity.
+    top_logprobs: list["_Token"] = []
+
+
+class _Logprobs(msgspec.Struct):
+    content: list[_Token] | None = None
+
+
+class _Reply(msgspec.Struct):
+    content: str | None = None
+
+
+class _Choice(msgspec.Struct):
+    message: _Reply
+    logprobs: _Logprobs | None = None
+    finish_reason: str | None = None
+
+
+class _Completion(msgspec.Struct):
+    choices: list[_Choice]
+
+
+class _Model(msgspec.Struct):
+    id: str
+
+
+class _Models(msgspec.Struct):
+    data: list[_Model] | None = None
+
+
+class ServerModel:
+    """`address` is the server's, with the model's name after a `#` unless it serves only one."""
+
+    def __init__(self, address: str) -> None:
+        url = _parsed(address)
+        self._server = url.copy_with(path=url.path.rstrip("/") or "/v1", fragment=None)
+        # Without proxies, which would carry the text to a host that the user did not name.
+        self._client = httpx.Client(base_url=self._server, timeout=_TIMEOUT, trust_env=False)
+        if not _THIS_MACHINE.fullmatch(url.host):
+            log.info("Passages of the transcripts go to %s, as the setting llm says.", url.host)
+        served = [model.id for model in self._request("GET", "models", _Models).data or ()]
+        self._model = url.fragment or self._only(served)
+
+    def log_likelihoods(self, prefix: str, continuations: Sequence[str]) -> list[float]:
+        return [self._log_likelihood(prefix, continuation) for continuation in continuations]
+
+    def reply(self, messages: Sequence[Message], max_tokens: int, stop: Sequence[str] = ()) -> str:
+        return self._chat(messages, max_tokens=max_tokens, stop=list(stop)).message.content or ""
+
+    def _log_likelihood(self, prefix: str, text: str) -> float:
+        total = 0.0
+        while piece := _NEXT_PIECE.match(text):
+            listed = self._next_tokens(prefix)
+            if not listed:
+                token, score = piece[0], -_LISTED_TOKENS / 2
+            elif fitting := [token for token in listed if text.startswith(token)]:
+                token = max(fitting, key=len)
+                score = listed[token]
+            else:
+                token, score = piece[0], min(listed.values()) - _UNLISTED_PENALTY
+            total, prefix, text = total + score, prefix + token, text[len(token) :]
+        return total
+
+    def _next_tokens(self, text: str) -> dict[str, float]:
+        messages = [Message(role="user", content="Write a text."), Message(role="assistant", content=text)]
+        choice = self._chat(messages, max_tokens=1, logprobs=True, top_logprobs=_LISTED_TOKENS)
+        positions = choice.logprobs and choice.logprobs.content
+        if not positions:
+            if choice.message.content:
+                raise PodfactsError(f"The LLM server {self._server} gives no logprobs, which refinement needs.")
+            return {}
+        return {
+            each.token: each.logprob for each in positions[0].top_logprobs if each.token and each.logprob is not None
+        }
+
+    def _chat(self, messages: Sequence[Message], **options: Any) -> _Choice:
+        plain = [message | {"content": _SPECIAL_TOKEN_START.sub(r"\g<0> ", message["content"])} for message in messages]
+        body = {"model": self._model, "messages": plain, "temperature": 0, "seed": 0, **options}
+        choices = self._request("POST", "chat/completions", _Completion, body).choices
+        if not choices:
+            raise PodfactsError(f"The LLM server {self._server} gave an empty answer.")
+        return choices[0]
+
+    def _request(self, method: str, path: str, answer_type: type[T], body: object = None) -> T:
+        try:
+            response = self._client.request(method, path, json=body)
+        except httpx.HTTPError as error:
+            raise PodfactsError(f"The LLM server {self._server} does not answer: {error}") from error
+        if not response.is_success:
+            said = " ".join(response.text.split())[:200]
+            raise PodfactsError(f"The LLM server {self._server} answered HTTP {response.status_code}: {said}")
+        try:
+            return msgspec.json.decode(response.content, type=answer_type)
+        except msgspec.DecodeError as error:
+            raise PodfactsError(f"The LLM server {self._server} is not OpenAI-compatible: {error}.") from error
+
+    def _only(self, served: list[str]) -> str:
+        # Ollama passes requests for its cloud models on to the internet, so such a one has to be named.
+        if len(served) == 1 and not served[0].endswith("cloud"):
+            return served[0]
+        raise PodfactsError(
+            f"Name a model in the setting llm, as in {self._server}#MODEL. The server has: {', '.join(served) or 'none'}."
+        )
+
+
+def _parsed(address: str) -> httpx.URL:
+    try:
+        url = httpx.URL(address)
+    except httpx.InvalidURL as error:
+        raise PodfactsError(f"The setting llm is not a valid address: {error}.") from error
+    if url.userinfo or url.query:
+        raise PodfactsError("The address in the setting llm is published with the results, so it cannot hold a login.")
+    return url
