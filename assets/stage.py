@@ -72,7 +72,7 @@ class Stage(Generic[R]):
             stamp, reused = self.ensure(work)
         except BaseException as error:
             # Also for an interruption, or the sensor would restart what the user has just cancelled.
-            if not work.state().withdrawn:
+            if isinstance(error, Exception) or not work.state().withdrawn:
                 record_failure(work.folder, self.name, describe(error))
             raise
         clear_failure(work.folder, self.name)

@@ -50,7 +50,7 @@ class Slot(Generic[R]):
         """None also for a damaged stamp, so that the result is made again."""
         try:
             # Without pathlib, which would take most of the time of a scan of the archive.
-            with open(f"{folder}/{self.file_name}", "rb", buffering=4096) as file:
+            with open(f"{folder}/{self.file_name}", "rb", buffering=4096) as file:  # noqa: PTH123
                 return _STAMP.decode(file.readline())
         except (FileNotFoundError, msgspec.DecodeError):
             return None

@@ -4,6 +4,7 @@ import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 from ..core.archive import Archive
 from ..core.machine import cores, is_apple_silicon, memory_gb
@@ -35,7 +36,9 @@ def offering_slots(archive: Archive, count: int) -> Iterator[None]:
     """A worker holds one lock for each run that it can take, so its offer ends with it."""
     with ExitStack() as held:
         for _ in range(count):
-            held.enter_context(archive.lock(f"slots/{uuid.uuid4().hex}"))
+            lock = archive.lock(f"slots/{uuid.uuid4().hex}")
+            held.callback(Path(lock.lock_file).unlink, missing_ok=True)
+            held.enter_context(lock)
         yield
 
 

@@ -21,6 +21,7 @@ from .runs import LAUNCHED, OWN_TAG, end_dead_runs
 
 log = logging.getLogger(__name__)
 
+BY_INGEST = {OWN_TAG: "ingest"}
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 _LOOK_EVERY_S = 0.25
 _LIVES = 3  # Of a run whose process dies.
@@ -46,7 +47,7 @@ class Order:
 
     @property
     def tags(self) -> dict[str, str]:
-        return {OWN_TAG: "ingest"} | ({"podfacts/progress": self.progress} if self.progress else {})
+        return BY_INGEST | ({"podfacts/progress": self.progress} if self.progress else {})
 
 
 Report = Callable[[Order, str | None], None]  # Called when a run has ended, with the cause of its failure.
@@ -71,7 +72,7 @@ class InProcess:
     def __init__(self, instance: ArchiveInstance, job: Callable[[], dg.JobDefinition], report: Report) -> None:
         self._instance, self._job, self._report = instance, job, report
         self._ahead: dict[str, Workspace] = {}
-        self._fetching = threading.Lock()
+        self._fetching: threading.Thread | None = None
 
     def make_room(self) -> None:
         pass
@@ -85,7 +86,9 @@ class InProcess:
         if new:
             fresh = {each.work.episode_id: Workspace(self._instance.archive) for each in new}
             self._ahead |= fresh
-            threading.Thread(target=self._fetch, args=(fresh,), daemon=True).start()
+            # Not from a pool, whose threads would hold up Ctrl-C until a download has ended.
+            self._fetching = threading.Thread(target=_fetch, args=(fresh, self._fetching), daemon=True)
+            self._fetching.start()
         with prepared(self._ahead.pop(episode_id, None)):
             self._report(order, execute(self._instance, self._job(), order.selection, episode_id, order.tags))
 
@@ -93,17 +96,20 @@ class InProcess:
         return set()
 
     def finish(self) -> None:
-        pass
+        if self._fetching:
+            self._fetching.join()
+        self._ahead.clear()
 
-    def _fetch(self, workspaces: dict[str, Workspace]) -> None:
-        with self._fetching:
-            while workspaces:
-                episode_id = next(iter(workspaces))
-                # The episode's run meets the same fault, and records it.
-                with suppress(Exception):
-                    work = workspaces.pop(episode_id).episode(episode_id)
-                    if not audio.ensure(work)[0].parts.keys() >= {"words", "voices"}:
-                        _ = work.recording
+
+def _fetch(workspaces: dict[str, Workspace], earlier: threading.Thread | None) -> None:
+    if earlier:
+        earlier.join()
+    for episode_id in list(workspaces):
+        # The episode's run meets the same fault, and records it.
+        with suppress(Exception):
+            work = workspaces.pop(episode_id).episode(episode_id)
+            if not work.state().withdrawn and "voices" not in audio.ensure(work)[0].parts:
+                _ = work.recording
 
 
 class Launched:

@@ -21,7 +21,7 @@ from ..core.errors import PodfactsError
 from ..core.failures import is_full_disk
 from ..core.slots import AUDIO, FACTS
 from .builder import build_definitions
-from .dispatch import Dispatcher, InProcess, Launched, Order, execute
+from .dispatch import BY_INGEST, Dispatcher, InProcess, Launched, Order, execute
 from .instance import ArchiveInstance, is_cluster, open_instance
 from .jobs import episode_job, publish_job
 from .pace import is_publication_due
@@ -110,6 +110,9 @@ class Ingestion:
             log.info("Waiting for another podfacts ingest on this archive to end.")
         with self._archive.lock(INGEST_LOCK):
             end_dead_runs(self._instance, self._archive)
+            never_started = dg.RunsFilter(statuses=[dg.DagsterRunStatus.NOT_STARTED], tags=BY_INGEST)
+            for run in self._instance.get_runs(never_started):
+                self._instance.report_run_canceled(run)
             yield
 
     def _ingest(self, works: Sequence[EpisodeWork], wanted: set[str]) -> None:
@@ -153,14 +156,15 @@ class Ingestion:
 
     def _started(self, orders: Sequence[Order]) -> Iterator[Order]:
         """Starts each order that is still wanted, and yields it either way."""
-        began = time.monotonic()
-        for done, (order, upcoming) in enumerate(zip_longest(orders, orders[1:])):
+        began, started = time.monotonic(), set[str]()
+        for order, upcoming in zip_longest(orders, orders[1:]):
             self._runs.make_room()
-            progress = f"{done + 1}/{len(orders)}"
-            if ended := done - len(self._runs.busy() & {each.work.episode_id for each in orders[:done]}):
+            progress = f"{len(started) + 1}/{len(orders)}"
+            if ended := len(started) - len(started & self._runs.busy()):
                 progress += _time_left((time.monotonic() - began) / ended * (len(orders) - ended))
             if not order.work.state().withdrawn:
                 self._start(replace(order, progress=progress), upcoming)
+            started.add(order.work.episode_id)
             yield order
 
     def _start(self, order: Order, upcoming: Order | None = None) -> None:

@@ -18,6 +18,7 @@ from dagster._utils.interrupts import capture_interrupts
 from ..core.archive import Archive
 from .capacity import thread_limits
 from .instance import ArchiveInstance, open_instance
+from .presence import has_left
 from .runs import request_cancellation
 
 _IDLE_S = 120  # After which a process gives its memory back.
@@ -58,11 +59,16 @@ class ResidentLauncher(RunLauncher[ArchiveInstance], ConfigurableClass):
         for runner in self._runners:
             runner.process.terminate()
         for runner in self._runners:
-            runner.close()
+            runner.process.communicate()
 
     def _is_free(self, runner: "_Runner") -> bool:
         run = self._instance.get_run_by_id(runner.run_id)
-        return run is None or run.is_finished
+        if run and not run.is_finished:
+            return False
+        if has_left(self._instance.archive, runner.run_id):
+            return True
+        runner.process.kill()  # Its run was ended by force, and it hangs on to it.
+        return False
 
 
 class _Runner:
@@ -79,9 +85,6 @@ class _Runner:
         # If it has just ended, the run never starts, and is tried again like any whose process died.
         with suppress(BrokenPipeError):
             cast(IO[bytes], self.process.stdin).write(f"{run_id}\n".encode())
-
-    def close(self) -> None:
-        self.process.communicate()
 
 
 def _serve() -> None:

@@ -6,16 +6,29 @@ from contextlib import suppress
 from pathlib import Path
 
 import dagster as dg
+from filelock import Timeout
 from sqlalchemy.exc import SQLAlchemyError
 
 from ..core.archive import Archive
 
 _LOOK_EVERY_S = 2
+_LEAVING_S = 10
 _CALLED_OFF = (dg.DagsterRunStatus.CANCELING, dg.DagsterRunStatus.CANCELED)
 
 
 def is_alive(archive: Archive, run_id: str) -> bool:
     return archive.is_locked(_lock_name(run_id))
+
+
+def has_left(archive: Archive, run_id: str) -> bool:
+    """For a run that has ended: whether its process is done with it, or is within moments."""
+    try:
+        with archive.lock(_lock_name(run_id)).acquire(timeout=_LEAVING_S):
+            return True
+    except Timeout:
+        return False
+    finally:
+        forget_run(archive, run_id)
 
 
 def forget_run(archive: Archive, run_id: str) -> None:

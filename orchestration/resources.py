@@ -1,8 +1,10 @@
 """The resource that gives a run its archive."""
 
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from pathlib import Path
 
 import dagster as dg
 
@@ -34,11 +36,21 @@ def workspace_resource(archive: Archive) -> dg.ResourceDefinition:
             return
         work = made.episode(episode_id)  # Fails for one that was removed while its run waited.
         note_request(context.instance, made.archive, context.run)
+        began = time.time()
         try:
             yield made
+            _clear_half_written(work.folder, began)
             apply_retention(work)
         finally:
             # Hundreds of megabytes that would wait for the garbage collector.
             made.recordings.clear()
 
     return workspace
+
+
+def _clear_half_written(folder: Path, before: float) -> None:
+    """What a killed process left. Newer files may be another's work in progress."""
+    for path in folder.rglob(".*.partial"):
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < before:
+                path.unlink()

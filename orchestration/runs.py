@@ -79,8 +79,6 @@ def _end(instance: dg.DagsterInstance, archive: Archive, run: dg.DagsterRun) -> 
     if episode_id := episode_of(run):
         note_request(instance, archive, run)
         state = EpisodeState(archive.episode_folder(episode_id))
-        for half_written in state.folder.rglob(".*.partial"):
-            half_written.unlink(missing_ok=True)
         unmade = (stage for stage in _stages(run.asset_selection) if stage not in state.finished)
         if state.requested and not state.withdrawn and (stage := next(unmade, None)):
             record_failure(state.folder, stage, DIED)

@@ -54,8 +54,9 @@ def status() -> None:
     say(f"Archive: {archive.home}\n")
     _report_episodes(archive, shows)
     _report_other_failures(archive, shows)
+    _report_corrections(archive)
     if not archive.database.exists():
-        say("\nThe database is missing. `podfacts ingest` builds it from the files.")
+        say("\nNothing is published. `podfacts ingest` builds the database from the files.")
         return
     import duckdb
 
@@ -94,6 +95,15 @@ def _report_other_failures(archive: Archive, shows: list[Show]) -> None:
     )
     if failure := read_failure(archive.failures_folder, PUBLICATION):
         _section("Publishing failed, so the database is behind (`podfacts ingest` tries again)", [failure.message])
+
+
+def _report_corrections(archive: Archive) -> None:
+    from ...speech.identification.decisions import waiting_corrections
+
+    _section(
+        "Corrections of an earlier copy of the audio (`podfacts voices review`)",
+        [f"{key}: {count(len(each), 'correction')}" for key, each in waiting_corrections(archive).items()],
+    )
 
 
 def _report_database(database: "DuckDBPyConnection") -> None:
