@@ -2,6 +2,7 @@
 
 from ..core.records.base import Record
 from .measures import Estimate, Figures
+from .pairing import Skipped
 from .voice_type import VoiceType
 
 FEW_SPEAKERS = 5  # Below this, even a group's interval is unreliable.
@@ -73,4 +74,4 @@ class Audit(Record, frozen=True):
     speakers: list[SpeakerFigures]
     confusion: list[Confusion]
     notes: list[str]
-    skipped: list[str]
+    skipped: list[Skipped]

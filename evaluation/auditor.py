@@ -12,8 +12,9 @@ from ..core.episode_state import EpisodeState
 from ..core.errors import PodfactsError
 from ..core.progress import Progress
 from ..core.records.feed import Episode
+from ..core.records.turns import Naming
 from ..core.settings import load_settings
-from ..core.slots import CAST, DIARIZATION, TRANSCRIPT
+from ..core.slots import CAST, DIARIZATION, IDENTIFICATION, TRANSCRIPT
 from ..speech.identification.decisions import anchored_decisions
 from ..speech.identification.linking import STRANGER_RATES
 from ..speech.identification.roster import trial_namings
@@ -22,9 +23,9 @@ from .audit import Audit, EpisodeFigures, Recognition, SpeakerFigures
 from .breakdown import People, category, estimates, everyone, speech_s
 from .corrected import Unedited, corrected_trial
 from .groups import Grouping, read_groups
-from .labels import NOBODY, Person, plain
+from .labels import NOBODY, Person, plain, some_of
 from .measures import figures, total
-from .pairing import pair_references
+from .pairing import Skipped, pair_references
 from .results import Results
 from .scoring import Score, Trial
 from .speech_errors import Rules
@@ -33,7 +34,6 @@ from .voice_type import CAVEAT, VoiceType, voice_types
 _HEARING = {TRANSCRIPT.name, DIARIZATION.name}
 _NAME_MEASURES = ("named", "misnamed", "unnamed", "suggested")
 _OUTRANKS_VOICE_TYPE = re.compile(r"(voice type|gender|sex|geschlecht|stimmlage)\b")
-_MOST_LISTED = 5
 
 
 @dataclass
@@ -43,12 +43,13 @@ class Auditor:
     rules: Rules = field(default_factory=Rules)
     groups: Path | None = None
     decode: Callable[[Episode], Recording] | None = None  # Given only where voice types are wanted.
+    _tried: dict[tuple[str, ...], Mapping[str, Sequence[Naming]]] = field(default_factory=dict, init=False)
 
     def against_references(self, paths: Sequence[Path], only: Episode | None = None) -> Audit:
         pairing = pair_references(paths, self.episodes, lambda episode: bool(_HEARING & self._finished(episode)), only)
         if not pairing.references:
-            first, *others = pairing.skipped or [f"{paths[0]} holds no reference that is named after an episode."]
-            raise PodfactsError(f"None of the {len(others) + 1} references can be scored. {first}" if others else first)
+            nothing = f"{some_of(list(map(str, paths)))}: there is no reference that is named after an episode."
+            raise PodfactsError(" ".join(map(str, pairing.skipped[:2])) or nothing)
         trials = [
             Trial.of(reference, Results.of(self.archive, episode), self.rules)
             for episode, reference in pairing.references.items()
@@ -57,14 +58,14 @@ class Auditor:
 
     def against_corrections(self, episodes: Sequence[Episode], unedited: Unedited) -> Audit:
         uncorrected = [episode.episode_id for episode in episodes]
-        namings = trial_namings(self.archive, self._heard, self._strictness, uncorrected)
+        namings = self._namings(self._strictness, uncorrected)
         trials = [
             corrected_trial(self.archive, episode, namings.get(episode.episode_id, ()), unedited, self.rules)
             for episode in dict.fromkeys(episodes)
         ]
         return self._audit(trials, uncorrected, [])
 
-    def _audit(self, listed: Sequence[Trial], uncorrected: Sequence[str], skipped: list[str]) -> Audit:
+    def _audit(self, listed: Sequence[Trial], uncorrected: Sequence[str], skipped: list[Skipped]) -> Audit:
         trials = {trial.results.episode.episode_id: trial for trial in listed}
         appearances = Counter(Person.of(label, key) for key in trials for label in trials[key].reference.speakers)
         # Read first, so that a mistake in the table shows before the work.
@@ -75,10 +76,11 @@ class Auditor:
             progress.advance()
         before, after = People.of(earlier), People.of(later)
         groupings, types = self._with_voice_types(table, list(appearances), listed)
+        titles = _titles(listed)
 
         def called(person: Person) -> str:
             label = person.label if person.label != NOBODY else "unlabelled"
-            return f"{label} ({trials[person.episode_id].results.episode.title})" if person.episode_id else label
+            return f"{label} ({titles[person.episode_id]})" if person.episode_id else label
 
         names = {person: called(person) for person in after.tallies}
         speakers = [
@@ -101,10 +103,10 @@ class Auditor:
             everyone=everyone(before, after),
             categories=[category(name, grouping, before, after) for name, grouping in groupings.items()],
             strictness=list(self._recognition(trials, uncorrected)) if _has_names(after) else [],
-            episodes=[_episode_figures(trial, earlier[key], later[key]) for key, trial in trials.items()],
+            episodes=[_episode_figures(titles[key], trial, earlier[key], later[key]) for key, trial in trials.items()],
             speakers=sorted(speakers, key=lambda speaker: -speaker.speech_s),
             confusion=after.confusion(names.__getitem__),
-            notes=[*self._notes(trials, later), *_unlisted(table, names), *self._voice_type_notes(types)],
+            notes=[*self._notes(trials, later, titles), *_unlisted(table, names), *self._voice_type_notes(types)],
             skipped=skipped,
         )
 
@@ -117,7 +119,8 @@ class Auditor:
         unknown = {person for person in people if person not in known}
         if not self.decode or not unknown:
             return table, {}
-        types = voice_types(unknown, {trial.results.episode: trial.reference.speech for trial in trials}, self.decode)
+        speech = {trial.results.episode: trial.placed or trial.reference.speech for trial in trials}
+        types = voice_types(unknown, speech, self.decode)
         name = f"{given}, or else voice type" if given else "voice type"
         return table | {name: known | {person: found.group for person, found in types.items()}}, types
 
@@ -127,23 +130,38 @@ class Auditor:
 
     def _recognition(self, trials: Mapping[str, Trial], uncorrected: Sequence[str]) -> Iterator[Recognition]:
         for strictness in STRANGER_RATES:
-            namings = trial_namings(self.archive, self._heard, strictness, uncorrected)
+            namings = self._namings(strictness, uncorrected)
             scores = {key: trial.names(trial.results.renamed(namings.get(key, ()))) for key, trial in trials.items()}
             found = estimates(list(People.of(scores).tallies.values()), _NAME_MEASURES)
             phantoms = sum(len(score.phantoms) for score in scores.values())
             yield Recognition(strictness, strictness == self._strictness, phantoms, found)
 
-    def _notes(self, trials: Mapping[str, Trial], scores: Mapping[str, Score]) -> Iterator[str]:
+    def _notes(
+        self, trials: Mapping[str, Trial], scores: Mapping[str, Score], titles: Mapping[str, str]
+    ) -> Iterator[str]:
         """Each once, with the episodes that it is about."""
-        titles = defaultdict(list)
+        subjects = defaultdict(list)
         for key, trial in trials.items():
             notes = [*trial.notes, *scores[key].notes]
             if not trial.is_corrected and anchored_decisions(self.archive, key):
                 notes.append("The names include your corrections, so they are better than podfacts's own.")
+            if trial.results.identification and self._has_stale_names(key):
+                notes.append("Its names are out of date, which distorts the figures. First run: podfacts ingest")
             for note in notes:
-                titles[note].append(trial.results.episode.title)
-        for note, about in titles.items():
-            yield f"{'Every episode' if len(about) == len(trials) > 1 else _some(about)}: {note}"
+                subjects[note].append(titles[key])
+        for note, about in subjects.items():
+            yield f"{'Every episode' if len(about) == len(trials) > 1 else some_of(about)}: {note}"
+
+    def _has_stale_names(self, episode_id: str) -> bool:
+        stored = IDENTIFICATION.read(self.archive.episode_folder(episode_id)).namings
+        current = self._namings(self._strictness, ()).get(episode_id, ())
+        old, new = ({(each.voice, each.name) for each in side if not each.suggestion} for side in (stored, current))
+        return old != new
+
+    def _namings(self, strictness: str, uncorrected: Sequence[str]) -> Mapping[str, Sequence[Naming]]:
+        if (key := (strictness, *uncorrected)) not in self._tried:
+            self._tried[key] = trial_namings(self.archive, self._heard, strictness, uncorrected)
+        return self._tried[key]
 
     @cached_property
     def _strictness(self) -> str:
@@ -158,11 +176,18 @@ class Auditor:
         return set(EpisodeState(self.archive.episode_folder(episode.episode_id)).finished)
 
 
-def _episode_figures(trial: Trial, before: Score, after: Score) -> EpisodeFigures:
+def _titles(trials: Sequence[Trial]) -> dict[str, str]:
+    """By episode id. Two shows may each have an "Episode 1"."""
+    titles = {trial.results.episode.episode_id: trial.results.episode.title for trial in trials}
+    counts = Counter(titles.values())
+    return {key: title if counts[title] == 1 else f"{title} [{key}]" for key, title in titles.items()}
+
+
+def _episode_figures(title: str, trial: Trial, before: Score, after: Score) -> EpisodeFigures:
     results = trial.results
     return EpisodeFigures(
         results.episode.episode_id,
-        results.episode.title,
+        title,
         len(trial.reference.speakers),
         len(results.diarization.voices) if results.diarization else 0,
         after.phantoms,
@@ -177,11 +202,7 @@ def _has_names(people: People) -> bool:
 
 
 def _unlisted(table: Mapping[str, Grouping], names: Mapping[Person, str]) -> Iterator[str]:
-    unlisted = [name for person, name in names.items() if not any(person in grouping for grouping in table.values())]
+    listed = {person for grouping in table.values() for person in grouping}
+    unlisted = [name for person, name in names.items() if person.label != NOBODY and person not in listed]
     if table and unlisted:
-        yield f"The table gives no group for {_some(unlisted)}."
-
-
-def _some(names: Sequence[str]) -> str:
-    others = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(names[:_MOST_LISTED]) + others
+        yield f"The table gives no group for {some_of(unlisted)}."

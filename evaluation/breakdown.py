@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from .audit import FEW_SPEAKERS, Category, Confusion, GroupFigures
 from .groups import Grouping
-from .labels import Person
+from .labels import NOBODY, Person
 from .measures import BY_GROUP_ONLY, MEASURES, Estimate, Tally, estimate, total
 from .scoring import Score
 
@@ -40,7 +42,8 @@ class People:
             tallies[spoke]["within" if grouping.get(spoke) == grouping.get(heard_as) else "across"] += seconds
         groups = defaultdict(list)
         for person, tally in tallies.items():
-            groups[grouping.get(person, UNGROUPED)].append(tally)
+            if person.label != NOBODY:
+                groups[grouping.get(person, UNGROUPED)].append(tally)
         return groups
 
     def confusion(self, name: Callable[[Person], str]) -> list[Confusion]:
@@ -63,7 +66,9 @@ def category(name: str, grouping: Grouping, before: People, after: People) -> Ca
 
 def everyone(before: People, after: People) -> GroupFigures:
     measures = [name for name in MEASURES if name not in BY_GROUP_ONLY]
-    return _group("everyone", list(before.tallies.values()), list(after.tallies.values()), measures)
+    figures = _group("everyone", list(before.tallies.values()), list(after.tallies.values()), measures)
+    count = sum(person.label != NOBODY for person in after.tallies)
+    return replace(figures, speakers=count, few_speakers=count < FEW_SPEAKERS)
 
 
 def estimates(speakers: list[Tally], measures: Iterable[str]) -> dict[str, Estimate | None]:

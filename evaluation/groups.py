@@ -8,12 +8,12 @@ from functools import cache
 from pathlib import Path
 
 from ..core.errors import PodfactsError
-from .labels import Person, label_for, plain
+from .labels import Person, label_for, plain, some_of
 from .text import read_lines
 
 Grouping = dict[Person, str]
 
-_BLANK = {"", "-", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"}
+_BLANK = {"", "-", "?", "n/a", "#n/a", "<na>", "nan", "null"}
 _AGE = re.compile(r"(age|alter)\b")
 _EXAMPLE = 'Save it as CSV with a header such as "speaker,gender,age" and a row for each speaker.'
 
@@ -59,7 +59,7 @@ def _table(path: Path, labels: Sequence[str]) -> _Table:
             tables.append(_Table(rows, column, found))
     best = max(tables, key=lambda table: len(set(table.speakers.values())), default=None)
     if not best or not best.speakers:
-        raise PodfactsError(f"{path} lists no speaker of the references ({', '.join(labels[:3])}...). {_EXAMPLE}")
+        raise PodfactsError(f"{path} lists no speaker of the references ({some_of(labels)}). {_EXAMPLE}")
     return best
 
 
@@ -88,7 +88,7 @@ def _groups(path: Path, table: _Table, column: int, category: str) -> dict[str, 
         if _AGE.match(plain(category)) and (years := re.fullmatch(r"(\d{1,3})([.,]\d+)?", value)):
             decade = int(years[1]) // 10 * 10
             value = f"{decade}–{decade + 9}"
-        value = spellings.setdefault(value.casefold(), value)
+        value = spellings.setdefault(value.casefold().rstrip("."), value)
         if (earlier := groups.setdefault(plain(label), value)) != value:
             raise PodfactsError(f"{path}, line {number}: {label} has the {category} {value} here and {earlier} above.")
     return groups

@@ -1,7 +1,7 @@
 """The labels that references give to speakers, and who they stand for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from anyascii import anyascii
@@ -10,6 +10,7 @@ from ..core.names import name_key, same_person
 from ..feeds.transcripts.labels import name_in
 
 NOBODY = ""  # The label of words whose speaker the reference does not give.
+_MOST_LISTED = 3
 
 
 @dataclass(frozen=True, order=True)
@@ -28,6 +29,11 @@ class Person:
 def plain(text: str) -> str:
     """Without case, accents and punctuation. Titles stay: Mr Lee is not Mrs Lee."""
     return " ".join(re.findall(r"[a-z]+|\d+", re.sub(r"['’]", "", anyascii(text).lower())))
+
+
+def some_of(names: Sequence[str]) -> str:
+    others = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(names[:_MOST_LISTED]) + others
 
 
 def is_name(label: str) -> bool:

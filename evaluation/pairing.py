@@ -9,9 +9,10 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from ..core.errors import PodfactsError
+from ..core.records.base import Record
 from ..core.records.feed import Episode
 from ..feeds.transcripts.reading import NoTranscriptError
-from .labels import plain
+from .labels import plain, some_of
 from .nist import read_rttm, read_stm, read_uem
 from .reference import Reference
 from .transcripts import read_transcript
@@ -22,10 +23,20 @@ _NIST_READERS = {".rttm": read_rttm, ".stm": read_stm, ".uem": read_uem}
 _MAYBE_SOMETHING_ELSE = (".json", ".txt")
 
 
+class Skipped(Record, frozen=True):
+    """References that cannot be scored, for one reason."""
+
+    references: list[str]
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{some_of(self.references)}: {self.reason}"
+
+
 @dataclass(frozen=True)
 class Pairing:
     references: dict[Episode, Reference]
-    skipped: list[str]  # A sentence for each reference that cannot be scored.
+    skipped: list[Skipped]
 
 
 def pair_references(
@@ -34,7 +45,7 @@ def pair_references(
     """With `only`, every reference is of that episode, whatever it is called."""
     index = _index(episodes)
     found: dict[Episode, dict[str, tuple[str, Reference]]] = defaultdict(dict)
-    skipped = []
+    skipped: dict[str, list[str]] = defaultdict(list)
     for path, is_named in _files(paths).items():
         stems = list(_stems(path))
         if not is_named and _kind(path) in _MAYBE_SOMETHING_ELSE and not (only or _called(stems, index)):
@@ -46,7 +57,7 @@ def pair_references(
             called = [only] if only else _called(names, index)
             heard = list(filter(is_heard, called))
             if len(heard) != 1:
-                skipped.append(f"{source}: {_obstacle(names, called, heard, index)}")
+                skipped[_obstacle(names, called, heard, index)].append(source)
             elif earlier := found[heard[0]].get(_kind(path)):
                 raise PodfactsError(f'{earlier[0]} and {source} are both references for "{heard[0].title}". Give one.')
             else:
@@ -56,7 +67,7 @@ def pair_references(
         for episode, files in found.items()
         if files.keys() != {".uem"}
     }
-    return Pairing(references, skipped)
+    return Pairing(references, [Skipped(sources, reason) for reason, sources in skipped.items()])
 
 
 def _files(paths: Sequence[Path]) -> dict[Path, bool]:
@@ -120,9 +131,9 @@ def _obstacle(
 ) -> str:
     fix = "Name the file after the episode's id, or use --episode."
     if heard:
-        return f"{len(heard)} episodes have that name ({', '.join(each.episode_id for each in heard[:3])}). {fix}"
+        return f"{len(heard)} episodes have that name ({some_of([each.episode_id for each in heard])}). {fix}"
     if called:
-        return f'"{called[0].title}" has not been ingested yet.'
+        return "the episode is listed, but has not been ingested yet."
     known = {key: episodes[0] for table in index[1:3] for key, episodes in table.items()}
     close = difflib.get_close_matches(_key(names[-1]), known, n=1, cutoff=0.8) if names else []
     hint = f' The closest is "{known[close[0]].title}".' if close else ""

@@ -9,7 +9,7 @@ from ..core.records.base import Span
 from ..core.records.speech import Speech, Word
 from .labels import NOBODY, is_name, label_for
 from .measures import Tally, total
-from .placing import place
+from .placing import Placing, place
 from .reference import Line, Reference
 from .results import Results
 from .speech_errors import DiarizationErrors, Rules, diarization_errors, name_errors
@@ -35,28 +35,35 @@ class Trial:
     results: Results
     rules: Rules
     is_corrected: bool = False  # The reference has podfacts's own words and times, and the user's speakers.
-    is_placed: bool = False  # Its times are those of the heard words, which say nothing about diarization.
+    placed: tuple[Speech, ...] = ()  # The aligned words, on which names are scored where there is no RTTM.
     notes: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, reference: Reference, results: Results, rules: Rules) -> "Trial":
         trial = cls(reference, results, rules)
-        notes = list(trial._caveats())
+        trial = replace(trial, notes=tuple(trial._caveats()))
         if reference.lines and results.transcript:
-            placing = place(trial._said, trial._words(results.transcript.words))
-            if placing.share_found < _LEAST_FOUND:
-                notes.append("Few of the reference's words were heard. Is it of this episode?")
-            elif placing.speech and (not reference.speech or (reference.timed_by_lines and not placing.times_agree)):
-                why = "has the times of another copy of the audio" if reference.speech else "has no times"
-                notes.append(f"The reference {why}, so names are scored on the aligned words, and DER is not scored.")
-                trial = replace(trial, reference=replace(reference, speech=placing.speech), is_placed=True)
-            elif not placing.times_agree:
-                notes.append(
-                    "The reference's times are those of another copy of the audio, perhaps with other adverts."
-                )
-        if trial.reference.speech and reference.timed_by_lines and not trial.is_placed:
-            notes.append("The reference times whole lines, so pauses within them count as missed speech.")
-        return replace(trial, notes=tuple(notes))
+            trial = trial._aligned(place(trial._said, trial._words(results.transcript.words)))
+        if trial.reference.speech and reference.timed_by_lines:
+            return trial._noting("The reference times whole lines, so DER counts any pause in one as missed speech.")
+        return trial
+
+    def _aligned(self, placing: Placing) -> "Trial":
+        reference = self.reference
+        if placing.share < _LEAST_FOUND:
+            return self._noting("Few of the reference's words were heard. Is it of this episode?")
+        is_shifted = not placing.agrees_with(reference.speech)
+        shifted = "The reference's times are those of another copy of the audio, perhaps with other adverts."
+        if reference.speech and not reference.timed_by_lines:
+            return self._noting(shifted) if is_shifted else self
+        trial = replace(self, placed=placing.speech)
+        if is_shifted:
+            return replace(trial, reference=replace(reference, speech=()))._noting(f"{shifted} DER is not scored.")
+        is_untimed = reference.speakers and not reference.speech
+        return trial._noting("The reference has no times, so DER is not scored.") if is_untimed else trial
+
+    def _noting(self, note: str) -> "Trial":
+        return replace(self, notes=(*self.notes, note))
 
     def scores(self) -> tuple[Score, Score]:
         """Before and after refinement, which changes neither the words nor the diarization."""
@@ -80,11 +87,11 @@ class Trial:
         phantoms = [
             name for name in sorted(given) if speakers and nameable == speakers and not label_for(name, speakers)
         ]
-        rules = replace(self.rules, collar_s=0) if self.is_placed else self.rules
-        return Score(name_errors(self.reference, turns, nameable, rules), {}, tuple(phantoms))
+        reference, rules = (Reference(self.placed), Rules()) if self.placed else (self.reference, self.rules)
+        return Score(name_errors(reference, turns, nameable, rules), {}, tuple(phantoms))
 
     def _diarization_errors(self, results: Results) -> DiarizationErrors:
-        if not results.diarization or self.is_placed:
+        if not results.diarization:
             return DiarizationErrors({}, {})
         errors = diarization_errors(self.reference, results.speech(), self.rules)
         # Corrections change who speaks and never when, so they show confusion alone.
@@ -141,7 +148,7 @@ class Trial:
             yield "Names are not scored for speakers whom the reference gives no name, such as Speaker 1."
         if not reference.speakers:
             yield "The reference does not say who speaks, so only WER is scored."
-        times = [line.span for line in reference.lines if line.span]
+        times = reference.speech if reference.timed_by_lines else [line.span for line in reference.lines if line.span]
         if sum(b.start_s < a.end_s - 1 for a, b in pairwise(times)) > _MOST_INTERLEAVED * len(times):
             yield "The reference's lines overlap in time, so WER counts their order as error. Go by cpWER."
         if reference.speech and results.diarization:

@@ -13,7 +13,8 @@ from .reference import Line, Reference
 from .text import read_lines
 
 _STAMP = re.compile(r"[\[(]?\b\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d+)?\b[\])]?")
-_LABELLED = re.compile(rf"(?:{_STAMP.pattern})?[\s>-]*(\w[^:]{{0,60}}?)\s*(?:{_STAMP.pattern})?\s*[:：](?!\d|//)(.*)")
+_AFTER_LABEL = rf" ?(?:{_STAMP.pattern})? ?:(?!\d|//)| {_STAMP.pattern}$"  # "Ann (0:09): Hello", or "Ann 0:09" alone.
+_LABELLED = re.compile(rf"(?:{_STAMP.pattern})?[ >-]*(\w[^:]{{0,60}}?)(?:{_AFTER_LABEL})(.*)")
 _HEADING = re.compile(r"(title|titel|date|datum|episode|folge|transcript|transkript|show|podcast|note|source)\b")
 _MOST_NAME_WORDS = 5
 
@@ -46,7 +47,9 @@ def _timed(script: Script) -> Reference:
 
 def _dialogue(written: list[str]) -> list[Line]:
     """A line without a label continues the one before. Time stamps are dropped: the words place each line better."""
-    texts = [text for line in written if (text := line.replace("*", "").strip()) and not _STAMP.fullmatch(text)]
+    texts = [
+        text for line in written if (text := " ".join(line.replace("*", "").split())) and not _STAMP.fullmatch(text)
+    ]
     matches = [_LABELLED.fullmatch(text) for text in texts]
     counts = Counter(plain(match[1]) for match in matches if match)
     lines: list[Line] = []
@@ -59,8 +62,8 @@ def _dialogue(written: list[str]) -> list[Line]:
 
 
 def _is_label(prefix: str, *, recurs: bool) -> bool:
-    """ "And then he said: go" is text, and "Date: 1 May" is a heading."""
+    """Not the start of a sentence ("And then he said: go"), nor a heading ("Date: 1 May")."""
     words = prefix.partition("(")[0].split()
-    if len(words) > _MOST_NAME_WORDS or _HEADING.match(plain(prefix)) or re.search(r'["?!,]', prefix):
+    if len(words) > _MOST_NAME_WORDS or _HEADING.match(plain(prefix)) or re.search(r'["?!]', prefix):
         return False
-    return recurs or not (words[0].islower() or words[-1].islower())
+    return recurs or len(words) == 1 or not (words[0].islower() or words[-1].islower())

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from statistics import median
 from typing import Literal
 
@@ -28,9 +28,11 @@ _HIGHER = Sound(pitch_hz=161, resonance_hz=1083)
 _SHORTEST_SEGMENT_S, _SEGMENT_S = 1.0, 2.0
 _LEAST_SEGMENTS, _SEGMENTS_AN_EPISODE, _ENOUGH_SEGMENTS = 3, 30, 90
 
+Label = Literal["lower", "higher"]
+
 
 class VoiceType(Record, frozen=True):
-    label: Literal["lower", "higher"] | None
+    label: Label | None
     abstained: Literal["too little speech", "mixed cues", "no audio"] | None
     segments: int = 0
     agreeing: int = 0  # The segments that vote for the likelier label.
@@ -45,8 +47,9 @@ class VoiceType(Record, frozen=True):
 def voice_type(sounds: Sequence[Sound]) -> VoiceType:
     if not sounds:
         return VoiceType(None, "too little speech")
-    votes = Counter(filter(None, map(_vote, sounds)))
-    label, agreeing = votes.most_common(1)[0] if votes else (None, 0)
+    votes: Counter[Label] = Counter(filter(None, map(_vote, sounds)))
+    label: Label = "lower" if votes["lower"] > votes["higher"] else "higher"
+    agreeing = votes[label]
     pitch_hz, resonance_hz = median(each.pitch_hz for each in sounds), median(each.resonance_hz for each in sounds)
     details = (len(sounds), agreeing, round(pitch_hz), round(resonance_hz))
     if len(sounds) < _LEAST_SEGMENTS:
@@ -71,7 +74,7 @@ def sounds_of(recording: Recording, speech: Sequence[Speech]) -> dict[str, list[
 
 
 def voice_types(
-    people: Collection[Person], speech: dict[Episode, Sequence[Speech]], decode: Callable[[Episode], Recording]
+    people: Collection[Person], speech: Mapping[Episode, Sequence[Speech]], decode: Callable[[Episode], Recording]
 ) -> dict[Person, VoiceType]:
     sounds: dict[Person, list[Sound]] = defaultdict(list)
     without_audio: set[Person] = set()
@@ -94,7 +97,7 @@ def voice_types(
     }
 
 
-def _vote(sound: Sound) -> Literal["lower", "higher"] | None:
+def _vote(sound: Sound) -> Label | None:
     if sound.pitch_hz < _LOWER.pitch_hz and sound.resonance_hz < _LOWER.resonance_hz:
         return "lower"
     return "higher" if sound.pitch_hz > _HIGHER.pitch_hz and sound.resonance_hz > _HIGHER.resonance_hz else None

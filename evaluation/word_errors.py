@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import groupby
+from typing import cast
 
 from rapidfuzz.distance import Levenshtein
 
@@ -39,7 +40,8 @@ def speaker_word_errors(said: Sequence[Line], heard: Sequence[Line], language: s
         return {}
     texts = ({speaker: " ".join(words) for speaker, words in side.items()} for side in (true, found))
     result = cp_word_error_rate(*texts, reference_sort=False, hypothesis_sort=False)  # pyright: ignore[reportArgumentType]
-    paired = {speaker: found.get(voice, []) for speaker, voice in result.assignment or () if speaker in true}
+    assignment = cast(Iterable[tuple[str, str]], result.assignment)
+    paired = {speaker: found.get(voice, []) for speaker, voice in assignment if speaker in true}
     errors = {speaker: Levenshtein.distance(true[speaker], words) for speaker, words in paired.items()}
     # The words of a voice that is left over are charged to those who lack words, or else to everyone.
     lacking = {speaker: max(0, len(true[speaker]) - len(words)) for speaker, words in paired.items()}

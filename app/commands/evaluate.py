@@ -17,6 +17,7 @@ from ...core.records.feed import Episode
 from ...core.records.speech import Speech
 from ...core.records.turns import Identification, Refinement
 from ...core.settings import load_settings
+from ...feeds.addresses import MEDIA_SUFFIXES
 from ..options import episode_among
 from ..terminal import complain, print_table, say
 
@@ -117,7 +118,8 @@ def references(
 @app.command("voice-type")
 def voice_types(
     sources: Annotated[
-        list[str], typer.Argument(metavar="SOURCE", help="Episodes, or audio files of one person each.")
+        list[str],
+        typer.Argument(metavar="SOURCE", help="Episodes, or audio files of one person each, or folders of them."),
     ],
     as_json: AsObject = False,
 ) -> None:
@@ -129,7 +131,7 @@ def voice_types(
     from ..audit_tables import print_voice_types
 
     types: dict[str, VoiceType] = {}
-    for source in sources:
+    for source in (each for given in sources for each in _recordings_in(given) or [given]):
         if Path(source).is_file():
             recording = decode(Path(source))
             speech = [Speech(0, recording.duration_s, source)]
@@ -165,6 +167,10 @@ def masked_turns(
         print(json.dumps(figures))
     else:
         print_table(["figure", "value"], figures.items())
+
+
+def _recordings_in(folder: str) -> list[str]:
+    return [str(path) for path in sorted(Path(folder).rglob("*")) if path.suffix.lower() in MEDIA_SUFFIXES]
 
 
 def _unedited(work: "EpisodeWork") -> tuple[Identification, Refinement]:

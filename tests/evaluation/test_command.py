@@ -22,7 +22,7 @@ from podfacts.evaluation.results import Results
 from podfacts.graph.warehouse.rows import EpisodeRows
 from podfacts.speech.decoding import decode
 from podfacts.speech.identification import corrections
-from podfacts.speech.identification.roster import rebuild_roster
+from podfacts.speech.identification.roster import rebuild_roster, trial_namings
 
 REFERENCES = ROOT / "tests" / "data" / "demo"
 
@@ -101,6 +101,34 @@ def test_an_untimed_transcript_scores_words_and_names(show, tmp_path):
     assert found["after_refinement"]["cpwer"] > 0
     wrong = {speaker["speaker"]: speaker["after_refinement"]["misnamed"] for speaker in found["speakers"]}
     assert (wrong.pop("Zoe Unheard"), set(wrong.values())) == (100, {0})
+
+
+def test_subtitles_of_a_copy_with_other_adverts_score_names_but_no_der(show, tmp_path):
+    transcript = Results.of(show["cables"].archive, show["cables"].episode).transcript
+
+    def scored(shift_s):
+        cues = [
+            f"{each.turn.start_s + shift_s:.3f} --> {each.turn.end_s + shift_s:.3f}\n"
+            f"<v {each.speaker}>{transcript.text(each.turn.first_word, each.turn.end_word)}"
+            for each in named_turns(show["cables"])
+        ]
+        (tmp_path / "cables.vtt").write_text("\n\n".join(["WEBVTT", *cues]), "utf-8")
+        return audit(tmp_path / "cables.vtt")
+
+    same, other = scored(0), scored(20)
+    assert same["after_refinement"]["confusion"] < 1
+    assert (other["after_refinement"]["der"], other["after_refinement"]["named"]) == (None, 100)
+    assert "another copy of the audio" in " ".join(other["notes"])
+
+
+def test_each_strictness_names_the_archive_anew(show, monkeypatch):
+    def nobody_at_normal(archive, episodes, strictness, uncorrected):
+        return {} if strictness == "normal" else trial_namings(archive, episodes, strictness, uncorrected)
+
+    monkeypatch.setattr("podfacts.evaluation.auditor.trial_namings", nobody_at_normal)
+    found = audit(REFERENCES)
+    named = {level["strictness"]: level["figures"]["named"]["value"] for level in found["strictness"]}
+    assert 0 == named["normal"] < named["strict"] == found["after_refinement"]["named"]
 
 
 def test_corrected_episodes_are_scored_against_what_was_found_without_the_corrections(show):

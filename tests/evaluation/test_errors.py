@@ -110,11 +110,13 @@ def test_too_many_voices_give_no_cpwer():
     assert speaker_word_errors([Line("Ann", "cat")], [Line(str(n), "cat") for n in range(21)], "en") is None
 
 
-def test_untimed_words_take_the_times_of_those_heard():
-    words = [Word(at, at + 1, f" {text}") for at, text in enumerate(["Buy", "soap.", "Hello,", "Bob.", "High", "Ann"])]
-    placing = place([Line("Ann", "hello bob"), Line("Bob", "hi ann")], words)
-    assert placing.speech == speech((2, 3, "Ann"), (3, 4, "Ann"), (4, 5, "Bob"), (5, 6, "Bob"))
-    assert not place([Line("Ann", "hello bob", Span(60, 62))], words).times_agree
+def test_untimed_words_take_the_times_of_those_heard_around_an_advert():
+    heard = "Buy our soap, it is very very good. Hello there, Bob. High. How are you?"
+    words = [Word(at, at + 1, f" {text}") for at, text in enumerate(heard.split())]
+    placing = place([Line("Ann", "so hello there bob"), Line("Bob", "hi"), Line("Ann", "how are you")], words)
+    assert placing.speech == speech(*((at, at + 1, "Bob" if at == 11 else "Ann") for at in range(8, 15)))
+    assert placing.agrees_with(speech((7, 14, "Ann"), (10, 11, "Bob")))
+    assert not placing.agrees_with(speech((0, 7, "Ann"), (3, 4, "Bob")))
 
 
 @pytest.mark.parametrize("speakers", [3, 20])

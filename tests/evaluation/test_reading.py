@@ -83,9 +83,8 @@ def test_rttm_gives_the_times_stm_the_words_and_uem_what_is_scored(paired):
 
 
 def test_plain_dialogue_skips_headings_and_keeps_colons_in_speech(paired):
-    text = (
-        "Title: Bonus\n\n[00:01] **Ann Lee:** We met at 10:30.\nAnd he said: go.\n\nBob (0:09):\nReally?\nANN LEE: Yes."
-    )
+    text = "Title: Bonus\n\n[00:01] **Ann Lee:** We met at 10:30.\nAnd he said: go.\n\n"
+    text += "Bob (0:09):\nReally?\nANN LEE  0:12\nYes."
     lines = paired({"two.txt": text}).references[EPISODES[1]].lines
     assert [(line.speaker, line.text.strip()) for line in lines if line.text] == [
         ("Ann Lee", "We met at 10:30."),
@@ -104,9 +103,9 @@ def test_a_file_is_named_after_an_id_guid_title_or_media_file(paired, name):
 def test_each_recording_of_a_file_finds_its_episode_or_says_why_not(paired):
     pairing = paired({"all.rttm": "".join(RTTM.replace("two", key) for key in ("two", "Bonus", "Later", "thre"))})
     assert list(pairing.references) == [EPISODES[1]]
-    ambiguous, waiting, unknown = pairing.skipped
+    ambiguous, waiting, unknown = map(str, pairing.skipped)
     assert "2 episodes have that name (show_2, show_3)" in ambiguous
-    assert '"Later" has not been ingested' in waiting
+    assert waiting.startswith("Later in ") and "has not been ingested" in waiting
     assert 'The closest is "Bonus"' in unknown
 
 
