@@ -4,9 +4,11 @@ import os
 
 from .core.errors import PodfactsError
 from .graph.network import load_graph
+from .graph.search.finding import search
+from .graph.search.quotes import Quote
 from .graph.warehouse.queries import connect
 
-__all__ = ["PodfactsError", "connect", "load_graph"]
+__all__ = ["PodfactsError", "Quote", "connect", "load_graph", "search"]
 
 # These libraries read their switches on import, which none of the imports above causes.
 os.environ["PYANNOTE_METRICS_ENABLED"] = "0"

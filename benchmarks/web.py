@@ -5,7 +5,6 @@ python benchmarks/web.py
 
 import argparse
 import os
-import random
 import shutil
 import statistics
 import subprocess
@@ -16,58 +15,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import duckdb
 import httpx
+from synthetic import EPISODE, WORDS, SyntheticArchive
 
 from podfacts.core.archive import Archive
-from podfacts.graph.warehouse.schema import statements
+from podfacts.graph.warehouse.queries import query
 
 REPEATS = 5
-EPISODE = "a-synthetic-show_episode-"  # Real ids share a long prefix too, which defeats DuckDB's zone maps.
-
-# 160 words a minute and 40 to a turn. Episodes last 81 minutes and the first five hours. Word and entity frequencies
-# follow Zipf's law. Each episode has three hosts and a guest, and every other guest has no name.
-ROWS = f"""
-    CREATE TEMP MACRO zipf(seed, size) AS floor(pow(size, hash(seed) % 100000 / 100000))::INT;
-    INSERT INTO shows VALUES ('show', 'A synthetic show', 'de');
-    INSERT INTO episodes BY NAME
-        SELECT '{EPISODE}' || n AS episode_id, 'show' AS show_id, 'Episode ' || n AS title, 'done' AS status,
-               DATE '2020-01-06' + 7 * n::INT AS published_at, if(n = 0, 300, 81) * 60 AS duration_s,
-               'verified' AS verdict
-        FROM range(getvariable('episodes')) t(n);
-    INSERT INTO words BY NAME
-        SELECT episode_id, episode_id || ':' || n // 40 * 40 AS turn_id, n * 0.375 AS start_s, n AS position,
-               n * 0.375 + 0.3 AS end_s, word || if(n % 20 = 19, '.', '') AS word
-        FROM (SELECT *, zipf((episode_id, n), 20000) AS rank
-              FROM (SELECT episode_id, unnest(range((duration_s / 0.375)::INT)) AS n FROM episodes))
-        JOIN vocabulary USING (rank) ORDER BY episode_id, n;
-    INSERT INTO turns BY NAME
-        SELECT *, 'Person ' || speaker_id AS speaker, if(speaker_id IS NULL, NULL, 'voice') AS method
-        FROM (SELECT turn_id, episode_id, min(start_s) AS start_s, max(end_s) AS end_s, false AS near_tie,
-                     string_agg(word, ' ' ORDER BY position) AS text, 'SPEAKER_0' || hash(turn_id) % 4 AS voice,
-                     CASE WHEN hash(turn_id) % 4 < 3 THEN 'host-' || hash(turn_id) % 4
-                          WHEN hash(episode_id) % 2 = 0 THEN 'guest-' || hash(episode_id) % 9973 END AS speaker_id
-              FROM words GROUP BY turn_id, episode_id)
-        ORDER BY episode_id, start_s;
-    INSERT INTO speech SELECT episode_id, start_s, end_s, voice FROM turns;
-    INSERT INTO voices BY NAME
-        SELECT episode_id, voice, speaker, speaker_id, method, sum(end_s - start_s) AS talk_s FROM turns GROUP BY ALL;
-    INSERT INTO people SELECT DISTINCT speaker_id, speaker FROM voices WHERE speaker NOT NULL;
-    INSERT INTO facts BY NAME
-        SELECT left(md5(turn_id), 16) AS fact_id, episode_id, turn_id, speaker, speaker_id, start_s, 'claim' AS kind,
-               start_s + 7.5 AS end_s, split_part(text, '.', 1) || '.' AS quote,
-               if(hash(turn_id, 2) % 3 = 0, concat(speaker, ' thinks ', quote), quote) AS statement
-        FROM turns WHERE hash(turn_id, 1) % 2 = 0;
-    INSERT INTO mentions BY NAME
-        SELECT 'thing-' || zipf((fact_id, n), 15000) AS entity_id, episode_id, turn_id, fact_id, start_s, end_s
-        FROM facts, range(2) t(n);
-    INSERT INTO relations BY NAME
-        SELECT fact_id, episode_id, speaker_id AS subject_id, 'recommends' AS predicate,
-               'thing-' || zipf((fact_id, 0), 15000) AS object_id
-        FROM facts WHERE hash(fact_id) % 10 = 0;
-    INSERT INTO entities
-        SELECT person_id, name, 'person', [] FROM people
-        UNION SELECT entity_id, 'Topic ' || entity_id[7:], 'topic', [] FROM mentions"""
 
 SCROLL = """async () => {
     const frames = [];
@@ -82,24 +36,6 @@ SCROLL = """async () => {
 }"""
 
 
-def vocabulary() -> list[str]:
-    """Made-up words, the commonest shortest, with about as many umlauts as German has."""
-    chance = random.Random(0)
-    syllables = [first + rest for first in "bdfghklmnprstwz" for rest in [*"aeiou", "en", "er", "an", "it"] * 2 + ["ü"]]
-    return ["".join(chance.choices(syllables, k=len(str(rank)))) for rank in range(1, 20001)]
-
-
-def build(archive: Archive, episodes: int) -> None:
-    with duckdb.connect(archive.database, config={"storage_compatibility_version": "v1.0.0"}) as database:
-        database.execute("; ".join(statements()))
-        database.execute(f"SET VARIABLE episodes = {episodes}")
-        database.execute(
-            "CREATE TEMP TABLE vocabulary AS FROM unnest(string_split(?, ' ')) WITH ORDINALITY t(word, rank)",
-            [" ".join(vocabulary())],
-        )
-        database.execute(ROWS)
-
-
 @contextmanager
 def serving(archive: Archive) -> Iterator[str]:
     command = [sys.executable, "-P", "-m", "podfacts.app", "serve", "--port", "0"]
@@ -112,21 +48,20 @@ def serving(archive: Archive) -> Iterator[str]:
             server.terminate()
 
 
-def time_pages(address: str) -> None:
-    words = vocabulary()
+def time_pages(address: str, topic_id: str) -> None:
     pages = {
         "start page": "/",
-        "search, commonest word": f"/?q={words[0]}",
-        "search, rare word": f"/?q={words[-1]}",
-        "search, two words and a speaker": f"/?q={words[300]}+{words[900]}&speaker=host-1",
-        "search, no hit": "/?q=xylophone",
+        "search, commonest word": f"/?q={WORDS[0]}",
+        "search, rare word": f"/?q={WORDS[-1]}",
+        "search, two words and a speaker": f"/?q={WORDS[300]}+{WORDS[900]}&speaker=host-1",
+        "search by meaning": "/?q=keepers+of+lighthouses",
         "list of episodes": "/episodes",
         "episode of 81 minutes": f"/episodes/{EPISODE}1",
         "episode of five hours": f"/episodes/{EPISODE}0",
         "its word times": f"/episodes/{EPISODE}0/words",
         "people and topics": "/about",
         "a host": "/about/host-0",
-        "the commonest topic": "/about/thing-1",
+        "the commonest topic": f"/about/{topic_id}",
         "review": "/review",
     }
     print(f"{'':34}median ms  slowest")
@@ -154,9 +89,10 @@ def main() -> None:
     parser.add_argument("--episodes", type=int, default=350)
     with tempfile.TemporaryDirectory() as folder:
         archive = Archive.open(Path(folder))
-        build(archive, parser.parse_args().episodes)
+        SyntheticArchive(archive).fill(parser.parse_args().episodes)
+        ((topic_id,),) = query(archive, "SELECT mode(entity_id) FROM mentions WHERE kind = 'topic'").rows
         with serving(archive) as address:
-            time_pages(address)
+            time_pages(address, topic_id)
             if chromium := shutil.which("chromium"):
                 time_scrolling(address, chromium)
             else:

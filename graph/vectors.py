@@ -16,7 +16,7 @@ from ..core.models import choose, converted, fetch
 log = logging.getLogger(__name__)
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_MAX_TOKENS = 128
+_MOST_TOKENS = 126
 _BATCH = 32
 
 
@@ -29,17 +29,14 @@ class Encoder:
 
     def __init__(self, folder: Path) -> None:
         import ctranslate2
-        from tokenizers import Tokenizer
 
         self._model = ctranslate2.Encoder(str(folder), device="cpu", compute_type="int8")
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MAX_TOKENS)
+        self._tokenizer = _Tokenizer(folder)
         self.dimensions: int = json.loads((folder / "pooling.json").read_bytes())["word_embedding_dimension"]
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """(texts, dimensions), each row of length one."""
-        tokens = [self._tokenizer.encode(text).ids for text in texts]
+        tokens = self._tokenizer.ids(texts)
         vectors = np.empty((len(texts), self.dimensions), np.float32)
         order = sorted(range(len(texts)), key=lambda index: len(tokens[index]))
         for start in range(0, len(order), _BATCH):
@@ -55,8 +52,55 @@ def load_encoder(model: str) -> Encoder:
     return Encoder(_ct2_folder(model))
 
 
+class _Tokenizer:
+    """A multilingual vocabulary takes a second to load, so each call gets only the pieces that occur in its texts."""
+
+    def __init__(self, folder: Path) -> None:
+        self._json = (folder / "tokenizer.json").read_text("utf-8")
+        self._split = (folder / "pieces.npy").exists() and [
+            np.load(folder / f"{name}.npy", mmap_mode="r") for name in ("pieces", "scores", "ids")
+        ]
+
+    def ids(self, texts: Sequence[str]) -> list[list[int]]:
+        from tokenizers import Tokenizer, models
+
+        tokenizer = Tokenizer.from_str(self._json)
+        first, last = tokenizer.encode("").ids
+        model_id = range(tokenizer.get_vocab_size())
+        if self._split:
+            pieces, scores, ids = self._split
+            unknown = json.loads(self._json)["model"]
+            normal = map(tokenizer.normalizer.normalize_str, texts)
+            words = {word for text in normal for word, _ in tokenizer.pre_tokenizer.pre_tokenize_str(text)}
+            longest = pieces.itemsize // 4
+            parts = {word[at : at + n + 1] for word in words for at in range(len(word)) for n in range(longest)}
+            sought = np.array(sorted(parts), pieces.dtype)
+            places = np.searchsorted(pieces, sought).clip(max=len(pieces) - 1)
+            found = places[pieces[places] == sought]
+            vocabulary = [
+                *map(tuple, unknown["vocab"]),
+                *zip(pieces[found].tolist(), scores[found].tolist(), strict=True),
+            ]
+            tokenizer.model = models.Unigram(vocabulary, unknown["unk_id"])
+            model_id = [*model_id, *ids[found].tolist()]
+        encoded = (tokenizer.encode(text, add_special_tokens=False).ids[:_MOST_TOKENS] for text in texts)
+        return [[first, *(model_id[token] for token in tokens), last] for tokens in encoded]
+
+    @staticmethod
+    def store(source: Path, folder: Path) -> None:
+        settings = json.loads(source.read_bytes()) | {"padding": None, "truncation": None, "added_tokens": []}
+        model = settings["model"]
+        if "unk_id" in model:  # A Unigram model. The others' vocabularies are small.
+            kept = model["unk_id"] + 1
+            rest = sorted((piece, score, number) for number, (piece, score) in enumerate(model["vocab"][kept:], kept))
+            for name, column in zip(("pieces", "scores", "ids"), zip(*rest, strict=True), strict=True):
+                np.save(folder / f"{name}.npy", np.array(column))
+            del model["vocab"][kept:]
+        (folder / "tokenizer.json").write_text(json.dumps(settings), "utf-8")
+
+
 def _ct2_folder(model: str) -> Path:
-    return converted(model, "sentence-vectors-int8", lambda folder: _convert(model, folder))
+    return converted(model, "sentence-vectors", lambda folder: _convert(model, folder))
 
 
 def _convert(model: str, folder: Path) -> None:
@@ -67,12 +111,15 @@ def _convert(model: str, folder: Path) -> None:
 
     log.info("Converting %s for CTranslate2. This happens once.", model)
     from ctranslate2.converters import TransformersConverter
-    from transformers.utils.logging import disable_progress_bar
+    from transformers.utils.logging import disable_progress_bar, set_verbosity_error
 
     disable_progress_bar()
+    set_verbosity_error()
     try:
-        converter = TransformersConverter(str(source), copy_files=["tokenizer.json"])
-        converter.convert(str(folder), quantization="int8", force=True)
+        TransformersConverter(str(source)).convert(str(folder), quantization="int8", force=True)
+        _Tokenizer.store(source / "tokenizer.json", folder)
     except (OSError, ValueError, RuntimeError) as error:
         raise PodfactsError(f"Could not convert {model}: {str(error).splitlines()[0]}") from error
     (folder / "pooling.json").write_bytes(pooling.read_bytes())
+    # The model is given ids, and would spend most of its loading time on their spellings.
+    (folder / "vocabulary.json").write_text('["<unk>"]')

@@ -9,7 +9,7 @@ import msgspec
 
 from ...core.archive import Archive
 from ...core.errors import PodfactsError
-from ..web.published import open_published
+from ...graph.warehouse.published import open_published
 
 MOST_ROWS = 200
 MOST_BYTES = 100_000

@@ -10,11 +10,11 @@ from ...core.files import digest
 from ...core.records.base import Record
 from ...core.records.speech import Speech
 from ...core.slots import DIARIZATION
+from ...graph.warehouse.published import Published
 from ...speech.identification import corrections
 from ...speech.identification.decisions import load_decisions
 from ...speech.identification.roster import load_roster
 from ..options import find_episode
-from .published import Published
 
 _OUTDATED = "That has changed since this page was shown, so nothing was recorded. Look again."
 

@@ -1,13 +1,8 @@
 """People and topics: where they appear, and which others the facts tie them to."""
 
-from ...graph.warehouse.queries import pattern
-from .published import Published, Row
-
-# Each fact with the entities that say it or are named in it. An unnamed voice is nobody, so it ties nothing together.
-TIES = """
-    SELECT fact_id, speaker_id AS entity_id FROM facts WHERE speaker_id NOT NULL
-    UNION ALL SELECT fact_id, entity_id FROM mentions WHERE fact_id NOT NULL
-    UNION ALL SELECT fact_id, unnest([subject_id, object_id]) FROM relations"""
+from ...graph.search.filters import TIES
+from ...graph.search.spelling import pattern
+from ...graph.warehouse.published import Published, Row
 
 _NEIGHBOURS = f"""
     WITH shared AS (
@@ -16,7 +11,8 @@ _NEIGHBOURS = f"""
     related AS (
         SELECT if(subject_id = $id, object_id, subject_id) AS entity_id, count(*) AS stated, min(fact_id) AS fact_id,
                {{'predicate': predicate, 'outward': subject_id IS NOT DISTINCT FROM $id}} AS relation
-        FROM relations WHERE $id IN (subject_id, object_id) GROUP BY entity_id, relation
+        FROM relations WHERE $id IN (subject_id, object_id)
+        AND fact_id NOT IN (SELECT fact_id FROM facts WHERE recurring) GROUP BY entity_id, relation
         QUALIFY row_number() OVER (PARTITION BY entity_id ORDER BY stated DESC, relation) = 1)
     SELECT entity_id, name, kind, facts, relation, coalesce(related.fact_id, shared.fact_id) AS fact_id
     FROM shared JOIN entities USING (entity_id) LEFT JOIN related USING (entity_id)
@@ -27,7 +23,7 @@ _APPEARANCES = f"""
         SELECT episode_id, sum(end_s - start_s) AS talk_s, min(start_s) AS start_s, mode(method) AS method
         FROM turns WHERE speaker_id = $id GROUP BY episode_id),
     named AS (SELECT episode_id, count(*) AS mentions, min(start_s) AS start_s FROM mentions
-              WHERE entity_id = $id GROUP BY episode_id),
+              WHERE entity_id = $id AND NOT recurring GROUP BY episode_id),
     stated AS (SELECT episode_id, count(*) AS facts FROM facts
                WHERE fact_id IN (SELECT fact_id FROM ({TIES}) WHERE entity_id = $id) GROUP BY episode_id)
     SELECT episode_id, title, published_at::DATE AS date, coalesce(talk_s, 0) AS talk_s, method,
@@ -35,11 +31,6 @@ _APPEARANCES = f"""
            coalesce(spoken.start_s, named.start_s) AS start_s
     FROM spoken FULL JOIN named USING (episode_id) LEFT JOIN stated USING (episode_id) JOIN episodes USING (episode_id)
     ORDER BY published_at DESC, episode_id"""
-
-
-def entity(published: Published, entity_id: str) -> Row:
-    sql = "SELECT *, entity_id IN (SELECT person_id FROM people) AS speaks FROM entities WHERE entity_id = $id"
-    return published.one("This person or topic is no longer in the archive.", sql, id=entity_id)
 
 
 def neighbours(published: Published, entity_id: str, limit: int) -> list[Row]:
@@ -64,8 +55,8 @@ def topics(published: Published, name: str, limit: int) -> list[Row]:
     """Entities that are only spoken of, the most often named first."""
     sql = """
         SELECT entity_id, name, kind, mentions FROM entities
-        JOIN (SELECT entity_id, count(*) AS mentions FROM mentions GROUP BY entity_id) USING (entity_id)
-        WHERE entity_id NOT IN (SELECT person_id FROM people)
+        JOIN (SELECT entity_id, count(*) AS mentions FROM mentions WHERE NOT recurring GROUP BY entity_id)
+        USING (entity_id) WHERE entity_id NOT IN (SELECT person_id FROM people)
           AND regexp_matches(concat_ws(' ', name, array_to_string(aliases, ' ')), $name)
         ORDER BY mentions DESC, name, entity_id LIMIT $limit"""
     return published.rows(sql, name=pattern(name), limit=limit)

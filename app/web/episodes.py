@@ -7,9 +7,9 @@ from pathlib import Path
 from ...core.archive import Archive
 from ...core.errors import PodfactsError
 from ...core.slots import AUDIO
-from ...feeds.media import local_path
+from ...feeds.media import kept_recording, local_path
+from ...graph.warehouse.published import NotFoundError, Published, Row
 from ..options import find_episode
-from .published import NotFoundError, Published, Row
 
 _EPISODES = "SELECT e.*, s.title AS show FROM episodes e JOIN shows s USING (show_id)"
 _PASSAGE = "coalesce(turn_id, 'words-' || position // 60)"  # Before identification there are words but no turns.
@@ -85,7 +85,16 @@ def media_file(archive: Archive, episode_id: str) -> Path:
         audio = AUDIO.read(folder)
     except PodfactsError:
         raise NotFoundError("This episode has no audio in the archive.") from None
-    path = local_path(listed) or folder / Path(audio.file).name
-    if not path.is_file() or path.stat().st_size != audio.size_bytes:
-        raise NotFoundError("This episode's audio has been moved or changed since it was transcribed.")
+    path = kept_recording(listed, folder)
+    if path is None:
+        raise NotFoundError("This episode has no audio in the archive, or its file has been moved.")
+    if local_path(listed) and path.stat().st_size != audio.size_bytes:
+        raise NotFoundError("This episode's audio has been changed since it was transcribed.")
     return path
+
+
+def has_audio(archive: Archive, episode_id: str) -> bool:
+    try:
+        return bool(media_file(archive, episode_id))
+    except NotFoundError:
+        return False

@@ -3,17 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from typing import TypeVar
 
 from starlette.requests import Request
 
 from ...core.archive import Archive
 from ...core.errors import PodfactsError
+from ...graph.search import finding
+from ...graph.search.filters import Filters
+from ...graph.warehouse.published import NothingPublishedError, Published, Row
 from ...speech.identification.decisions import load_decisions
-from . import answers, entities, episodes, quotes
+from . import answers, entities, episodes
 from . import review as reviewing
 from .links import VoiceLinks
-from .published import NothingPublishedError, Published, Row
 
 T = TypeVar("T")
 
@@ -55,14 +58,16 @@ def search(visit: Visit) -> Row:
     (totals,) = published.rows("""
         SELECT count(*) AS listed, count(*) FILTER (status IN ('done', 'partial')) AS episodes,
                coalesce(sum(duration_s) FILTER (status IN ('done', 'partial')), 0) AS duration_s,
-               (SELECT count(*) FROM facts) AS facts, (SELECT count(*) FROM voices WHERE speaker IS NULL) AS unnamed
+               (SELECT count(*) FROM facts WHERE NOT recurring) AS facts,
+               (SELECT count(*) FROM voices WHERE speaker IS NULL) AS unnamed
         FROM episodes""")
     if not totals["listed"]:
         raise NothingPublishedError("The archive has no episodes.")
-    filters = quotes.Filters(
-        visit.text("speaker"), visit.text("show"), since=visit.day("since"), until=visit.day("until")
-    )
-    return visit.paged(_QUOTES, lambda *page: quotes.search(published, text, filters, *page)) | {
+    speaker_ids, show_ids = ([visit.text(name)] if visit.text(name) else None for name in ("speaker", "show"))
+    filters = Filters(speaker_ids, show_ids, since=visit.day("since"), until=visit.day("until"))
+    by = "meaning" if visit.text("by") == "meaning" else "words" if visit.text("by") == "words" else "both"
+    fetch = partial(finding.find, published, text, by=by) if text else partial(finding.latest_facts, published)
+    return visit.paged(_QUOTES, partial(fetch, filters)) | {
         "searching": any(visit.text(name) for name in ("q", "speaker", "show", "since", "until")),
         "totals": totals,
         "people": entities.people(published),
@@ -89,7 +94,8 @@ def episode(visit: Visit) -> Row:
         "passages": sorted([*turns, *gaps], key=lambda passage: passage["start_s"]),
         "lanes": lanes,
         "duration_s": max(shown["duration_s"] or 1, turns[-1]["end_s"] if turns else 0),
-        "facts": quotes.search(published, "", quotes.Filters(episode_id=key), 100_000),
+        "facts": finding.latest_facts(published, Filters(episode_id=key), 100_000),
+        "has_audio": episodes.has_audio(visit.archive, key),
         "findings": published.rows("FROM findings WHERE episode_id = $id ORDER BY severity", id=key),
         "labels": answers.labels(published, key),
         "people": entities.people(published),
@@ -105,13 +111,13 @@ def entity_list(visit: Visit) -> Row:
 
 def entity(visit: Visit) -> Row:
     published, key = visit.published, visit.request.path_params["key"]
-    shown = entities.entity(published, key)
-    filters = quotes.Filters(episode_id=visit.text("episode"), about=key, tied_to=visit.text("with"))
-    return visit.paged(_QUOTES, lambda *page: quotes.search(published, "", filters, *page)) | {
+    shown = published.entity(key)
+    filters = Filters(episode_id=visit.text("episode") or None, about=key, tied_to=visit.text("with") or None)
+    return visit.paged(_QUOTES, partial(finding.latest_facts, published, filters)) | {
         "entity": shown,
         "appearances": entities.appearances(published, key),
         "neighbours": entities.neighbours(published, key, _NEIGHBOURS),
-        "other": filters.tied_to and entities.entity(published, filters.tied_to),
+        "other": filters.tied_to and published.entity(filters.tied_to),
         "episode": filters.episode_id and episodes.episode(published, filters.episode_id),
         "people": entities.people(published) if shown["speaks"] else [],
     }
@@ -131,6 +137,7 @@ def review(visit: Visit) -> Row:
         suggested = question.lead["suggested_speaker"]
         shown |= {
             "question": question,
+            "has_audio": episodes.has_audio(visit.archive, question.lead["episode_id"]),
             "clips": reviewing.own_clips(published, question),
             "known_clips": reviewing.known_clips(published, suggested) if suggested else [],
             "candidates": reviewing.candidates(published, question.episode_ids),

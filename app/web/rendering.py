@@ -7,7 +7,8 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup, escape
 
-from ...graph.warehouse.queries import pattern
+from ...graph.search import citation
+from ...graph.search.spelling import pattern
 from ..terminal import count
 from . import wording
 
@@ -39,7 +40,7 @@ TEMPLATES = jinja2.Environment(
 )
 for _filter in (marked, with_code, episode_url, entity_url):
     TEMPLATES.filters[_filter.__name__] = _filter
-for _filter in (wording.clock, wording.duration, wording.day, wording.voice_name, wording.web_link):
+for _filter in (citation.clock, wording.duration, citation.day, wording.voice_name, citation.web_link):
     TEMPLATES.filters[_filter.__name__] = _filter
 TEMPLATES.filters["counted"] = count
 TEMPLATES.globals.update(METHODS=wording.METHODS, VERDICTS=wording.VERDICTS)

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from ...graph.warehouse.published import Published, Row
 from .links import Links, VoiceKey
-from .published import Published, Row
 
 _CLIPS = 3
 _CLIP_S = 8

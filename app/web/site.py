@@ -21,11 +21,11 @@ from starlette.staticfiles import StaticFiles
 from ...core.archive import Archive
 from ...core.errors import PodfactsError, describe
 from ...core.files import digest
+from ...graph.warehouse.published import NotFoundError, NothingPublishedError, Row, open_published
 from . import episodes, pages
 from .answers import Answer
 from .guard import Guard
 from .links import VoiceLinks
-from .published import NotFoundError, NothingPublishedError, Row, open_published
 from .relearning import Relearning
 from .rendering import TEMPLATES
 

@@ -1,12 +1,10 @@
-"""Times, dates and the database's terms, as a reader would say them."""
-
-import re
-from datetime import date
+"""Durations and the database's terms, as a reader would say them."""
 
 METHODS = {
     "correction": "named by you",
     "enrolment": "matches an enrolled voice",
     "introduction": "introduced in the episode",
+    "transcript": "named in the publisher's transcript",
     "voice": "recognised by voice",
     "feed": "named from the feed alone",
 }
@@ -19,26 +17,12 @@ VERDICTS = {
 }
 
 
-def clock(seconds: float) -> str:
-    minutes, second = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
-
-
 def duration(seconds: float) -> str:
     hours, minutes = divmod(round(seconds / 60), 60)
     text = f"{seconds:.0f} s" if seconds < 90 else f"{hours:,} h {minutes} min" if hours else f"{minutes} min"
     return text.replace(" ", "\N{NO-BREAK SPACE}")
 
 
-def day(when: date | None) -> str:
-    return f"{when.day} {when:%B %Y}" if when else "undated"
-
-
 def voice_name(voice: str) -> str:
     """The number is the one in the label, so that the page and the command line agree."""
     return voice.replace("SPEAKER_", "Voice ").replace("EDIT_", "Part ")
-
-
-def web_link(link: str | None) -> str | None:
-    """A feed may give any text as an episode's link."""
-    return link if link and re.fullmatch(r"https?://[^\s/@]+(/\S*)?", link, re.IGNORECASE) else None

@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from ...core.files import replacing
-from ..warehouse.schema import ARCHIVE_TABLES, EPISODE_TABLES, VIEWS
+from ..warehouse.layout import PUBLIC
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-_NAMES = [*(table.name for table in ARCHIVE_TABLES + EPISODE_TABLES), *VIEWS]
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _BATCH_ROWS = 10_000
 
@@ -26,7 +25,7 @@ def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Sequence[obje
 
 
 def export_tables(database: "DuckDBPyConnection", form: str, folder: Path) -> Iterator[Path]:
-    for name in _NAMES:
+    for name, *_ in PUBLIC:
         path = folder / f"{name}.{form}"
         with replacing(path) as scratch:
             if form == "parquet":

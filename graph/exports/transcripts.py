@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...core.files import write_atomically
+from ..search.passages import located
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -128,15 +129,10 @@ def export_transcripts(
 
 def _turns(database: "DuckDBPyConnection", episode_id: str) -> Iterator[list[Line]]:
     rows = database.execute(
-        """SELECT coalesce(speaker, if(near_tie, 'UNCERTAIN', voice)), text, turn_id, w.start_s, w.end_s, word
+        """SELECT coalesce(speaker, if(near_tie, 'UNCERTAIN', voice)), text, turn_id, word, w.start_s, w.end_s
            FROM words w JOIN turns t USING (episode_id, turn_id) WHERE episode_id = ? ORDER BY position""",
         [episode_id],
     ).fetchall()
     for (speaker, text, _), words in groupby(rows, key=lambda row: row[:3]):
-        lines, position = [], 0
-        for *_, start_s, end_s, word in words:
-            # Cut from the turn's text, which alone knows where the spaces are.
-            end = text.index(word, position) + len(word)
-            lines.append(Line(start_s, end_s, speaker, text[position:end]))
-            position = end
-        yield lines
+        pieces = located(text, (word[3:] for word in words))
+        yield [Line(piece.start_s, piece.end_s, speaker, text[piece.first : piece.end]) for piece in pieces]

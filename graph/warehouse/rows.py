@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from ...core.episode_state import EpisodeState
 from ...core.files import digest
@@ -15,10 +15,11 @@ from ...core.records.speech import SHORTEST_S, Transcript
 from ...core.records.turns import Naming, Turn
 from ...core.slots import AUDIO, CAST, DIARIZATION, FACTS, IDENTIFICATION, REFINEMENT, TRANSCRIPT, VERIFICATION
 from ...core.store import Slot
+from .published import Row
 
 R = TypeVar("R")
-Row = dict[str, Any]
 
+_GIVEN = ("correction", "transcript")  # Methods that guess nothing.
 _UNNAMED = {"de": "eine unbenannte Person", "en": "an unnamed speaker"}
 
 
@@ -54,6 +55,7 @@ class EpisodeRows:
             "error": next((f"{failure.stage}: {failure.message}" for failure in self._state.failures), None),
             "link": episode.link,
             "description": episode.description,
+            "from_transcript": audio and audio.script is not None,
         }
 
     def feed_cast(self) -> Iterator[Row]:
@@ -87,9 +89,10 @@ class EpisodeRows:
             }
 
     def words(self) -> Iterator[Row]:
+        turn_ids = [key for turn in self._turns for key in [self._turn_id(turn)] * (turn.end_word - turn.first_word)]
         for position, word in enumerate(self._transcript.words):
             yield {
-                "turn_id": self._turn_id(self._turn_at(position)) if self._turns else None,
+                "turn_id": turn_ids[position] if turn_ids else None,
                 "start_s": word.start_s,
                 "end_s": word.end_s,
                 "word": word.text.strip(),
@@ -109,6 +112,11 @@ class EpisodeRows:
                 "settled": decision.settled,
                 "context": decision.window,
                 "probabilities": decision.probabilities,
+                "decided": decision.decided,
+                "acoustic_scores": decision.acoustic_scores,
+                "cue_scores": decision.cue_scores,
+                "llm_scores": decision.llm_scores,
+                "model": self._state.finished[REFINEMENT.name].model if decision.llm_scores else None,
             }
 
     def findings(self) -> Iterator[Row]:
@@ -127,6 +135,9 @@ class EpisodeRows:
                 "quote": self._transcript.text(fact.first_word, fact.end_word),
                 "statement": self._statement(fact, speaker),
                 "kind": fact.kind,
+                "recurring": False,
+                "score": fact.score,
+                "template": fact.statement,  # No column: the index is made from it.
             }
 
     def mentions(self) -> Iterator[Row]:
@@ -139,6 +150,7 @@ class EpisodeRows:
                 **self._times(mention.first_word, mention.end_word),
                 "name": mention.name,
                 "kind": mention.kind,
+                "recurring": False,
             }
 
     def relations(self) -> Iterator[Row]:
@@ -167,7 +179,7 @@ class EpisodeRows:
         if self._verification:
             return {finding.voice for finding in self._verification.findings if finding.severity == "discrepancy"}
         if VERIFICATION.name in self._state.requested:
-            return {voice for voice, naming in self._namings.items() if naming.method != "correction"}
+            return {voice for voice, naming in self._namings.items() if naming.method not in _GIVEN}
         return set()
 
     def _naming(self, voice: str, near_tie: bool = False) -> Row:

@@ -1,19 +1,7 @@
-"""The tables and views of `podfacts.duckdb`. The comments here are the ones that users read in DuckDB."""
+"""The tables of `podfacts.duckdb`. The comments here are the ones that users read in DuckDB."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
-
-class Column(NamedTuple):
-    name: str
-    type: str
-    comment: str
-
-
-class Table(NamedTuple):
-    name: str
-    comment: str
-    columns: tuple[Column, ...]
+from ...core.records.facts import PREDICATES
+from .tables import Column, Table
 
 
 def _text(name: str, comment: str) -> Column:
@@ -32,9 +20,13 @@ _NAMING = (
     _text("speaker", "The person's name. NULL unless named with confidence."),
     _text("speaker_id", "The person's stable id, as in people and entities. NULL unless named."),
     _text("suggested_speaker", "A likely name that awaits review. Do not quote it."),
-    _text("method", "How the name or suggestion was reached: correction, enrolment, introduction, voice or feed."),
+    _text("method", "How it was named: correction, enrolment, introduction, transcript, voice or feed."),
     Column("confidence", "DOUBLE", "How sure the name or suggestion is, from 0 to 1."),
 )
+_RECURRING = Column(
+    "recurring", "BOOLEAN", "True within an intro, advert or other recurring text. Leave it out of counts."
+)
+_SCORES = "MAP(VARCHAR, DOUBLE)"
 
 ARCHIVE_TABLES = (
     Table(
@@ -57,6 +49,11 @@ ARCHIVE_TABLES = (
             Column("aliases", "VARCHAR[]", "Other names and spellings by which it was mentioned."),
         ),
     ),
+    Table(
+        "recurring",
+        "One row for each stretch whose wording occurs in three or more episodes, such as an intro or an advert.",
+        (_EPISODE, _START, _END),
+    ),
 )
 
 EPISODE_TABLES = (
@@ -77,6 +74,7 @@ EPISODE_TABLES = (
             _text("error", "The stage that failed, and why."),
             _text("link", "The episode's web page."),
             _text("description", "The feed's description."),
+            Column("from_transcript", "BOOLEAN", "True if an existing transcript stood in for transcription."),
         ),
     ),
     Table(
@@ -142,8 +140,13 @@ EPISODE_TABLES = (
             _text("acoustic_voice", "The voice that the acoustics favoured."),
             _VOICE,
             Column("settled", "BOOLEAN", "False if the turn stays in doubt."),
-            _text("context", "The masked dialogue that the LLM saw."),
-            Column("probabilities", "MAP(VARCHAR, DOUBLE)", "The final probability of each candidate voice."),
+            _text("context", "The masked dialogue around the turn."),
+            Column("probabilities", _SCORES, "The final probability of each candidate voice."),
+            Column("decided", "BOOLEAN", "False if no voice led clearly, so that the turn kept its acoustic voice."),
+            Column("acoustic_scores", _SCORES, "Each candidate's acoustic log probability."),
+            Column("cue_scores", _SCORES, "Each candidate's score by the wording around the turn."),
+            Column("llm_scores", _SCORES, "The LLM's log likelihood under each candidate. Empty if it was not asked."),
+            _text("model", "The LLM that scored the dialogue."),
         ),
     ),
     Table(
@@ -164,6 +167,13 @@ EPISODE_TABLES = (
             _text("quote", "The words as transcribed: an exact substring of the turn's text."),
             _text("statement", "The quote, rewritten to stand alone."),
             _text("kind", "claim, opinion, prediction, recommendation or personal experience."),
+            _RECURRING,
+            _text("repeat_of", "The earliest fact that makes the same claim. NULL for that one, so count those."),
+            Column(
+                "score",
+                "DOUBLE",
+                "From 0 to 1, how likely it is clear alone and worth keeping. Not whether it is true.",
+            ),
         ),
     ),
     Table(
@@ -178,6 +188,7 @@ EPISODE_TABLES = (
             _END,
             _text("name", "The name as spoken."),
             _text("kind", "The kind of entity that it was taken for here."),
+            _RECURRING,
         ),
     ),
     Table(
@@ -185,7 +196,7 @@ EPISODE_TABLES = (
         "One row for each relation that a fact states.",
         (
             _text("subject", "A name as spoken, or the speaker's. NULL for a speaker who has no name."),
-            _text("predicate", "One of a closed list."),
+            _text("predicate", f"One of {', '.join(PREDICATES)}."),
             _text("object", "As subject."),
             _FACT,
             _EPISODE,
@@ -206,41 +217,3 @@ EPISODE_TABLES = (
         ),
     ),
 )
-
-VIEWS = {
-    "quotes": (
-        "Facts with their show, episode, date and time, ready to cite.",
-        """SELECT f.speaker, f.statement, f.quote, f.kind, s.title AS show, e.title AS episode,
-                  e.published_at::DATE AS date,
-                  printf('%d:%02d:%02d', floor(f.start_s)::INT // 3600, floor(f.start_s)::INT // 60 % 60,
-                         floor(f.start_s)::INT % 60) AS time,
-                  f.start_s, t.method, e.verdict, e.link, f.fact_id, f.episode_id
-           FROM facts f JOIN turns t USING (turn_id)
-           JOIN episodes e ON e.episode_id = f.episode_id JOIN shows s USING (show_id)""",
-    ),
-    "talk_time": (
-        "Episodes and minutes of speech for each named person and show.",
-        """SELECT t.speaker, s.title AS show, count(DISTINCT episode_id) AS episodes,
-                  round(sum(t.end_s - t.start_s) / 60, 1) AS minutes, t.speaker_id
-           FROM turns t JOIN episodes USING (episode_id) JOIN shows s USING (show_id)
-           WHERE t.speaker IS NOT NULL GROUP BY t.speaker, t.speaker_id, s.title, show_id""",
-    ),
-}
-
-
-def statements() -> Iterator[str]:
-    """SQL that replaces every table and view of ours with an empty one, and leaves the user's own alone."""
-    for table in ARCHIVE_TABLES + EPISODE_TABLES:
-        columns = ", ".join(f'"{column.name}" {column.type}' for column in table.columns)
-        yield f"CREATE OR REPLACE TABLE {table.name} ({columns})"
-        yield f"COMMENT ON TABLE {table.name} IS {literal(table.comment)}"
-        for column in table.columns:
-            yield f'COMMENT ON COLUMN {table.name}."{column.name}" IS {literal(column.comment)}'
-    for name, (comment, query) in VIEWS.items():
-        yield f"CREATE OR REPLACE VIEW {name} AS {query}"
-        yield f"COMMENT ON VIEW {name} IS {literal(comment)}"
-
-
-def literal(text: str) -> str:
-    """For the few places where DuckDB takes no parameter."""
-    return "'" + text.replace("'", "''") + "'"

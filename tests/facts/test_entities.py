@@ -2,14 +2,26 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from podfacts.graph.entities import Entity, EpisodeMention, resolve_entities
+from podfacts.graph.entities.resolution import Entity, entities_of, link_senses
+from podfacts.graph.entities.senses import episode_senses
 
 PEOPLE = {"p1": "Alice Morgan", "p2": "Thomas Fletcher"}
 CASTS = {"e1": ["Alice Morgan", "Thomas Fletcher"]}
 
 
-def ids(*mentions, people=PEOPLE, casts=CASTS):
-    entity_of = resolve_entities([EpisodeMention(*mention) for mention in mentions], people, casts).entity_of
+def senses_of(mentions):
+    """Each mention is an episode, a name, a kind and perhaps how often."""
+    spoken = [(key, name, kind) for key, name, kind, *times in mentions for _ in range(*times or [1])]
+    return [
+        sense
+        for key in sorted({each[0] for each in spoken})
+        for sense in episode_senses(key, [each[1:] for each in spoken if each[0] == key], CASTS.get(key, ()))
+    ]
+
+
+def ids(*mentions, people=PEOPLE):
+    links = link_senses(senses_of(mentions), people, [])
+    entity_of = {(link.sense.episode_id, link.sense.name): link.entity_id for link in links}
     return [entity_of[mention[:2]] for mention in mentions]
 
 
@@ -53,6 +65,10 @@ def test_a_name_that_two_roster_people_share_means_neither():
         (("e1", "U.S.", "place"), ("e2", "United States", "place")),
         (("e1", "Nora Bennett", "person"), ("e2", "Nora Bennet", "person")),
         (("e2", "Grace Hopper", "person"), ("e2", "Hopper", "person")),
+        (("e1", "batteries", "topic"), ("e2", "battery", "topic")),
+        (("e1", "machine learning", "topic"), ("e2", "Machine Learning", "topic")),
+        (("e1", "Podcasts", "topic"), ("e2", "Podcast", "topic")),
+        (("e1", "Slack", "product"), ("e2", "Slack", "organisation")),
     ],
 )
 def test_aliases_and_misheard_spellings_merge(first, second):
@@ -70,6 +86,10 @@ def test_aliases_and_misheard_spellings_merge(first, second):
         (("e1", "Windows 10", "topic", 9), ("e1", "Windows 11", "topic")),
         (("e1", "World War II", "topic", 9), ("e1", "World War III", "topic")),
         (("e1", "Daniel Weber", "person"), ("e2", "Daniela Weber", "person")),
+        (("e1", "Apple", "organisation"), ("e2", "apples", "topic")),
+        (("e1", "plans", "topic", 9), ("e2", "planes", "topic")),
+        (("e1", "complement", "topic", 9), ("e2", "compliment", "topic")),
+        (("e1", "Verwendung", "topic", 9), ("e2", "Verwundung", "topic")),
     ],
 )
 def test_namesakes_and_neighbours_stay_apart(first, second):
@@ -77,8 +97,8 @@ def test_namesakes_and_neighbours_stay_apart(first, second):
 
 
 def test_an_entity_has_its_commonest_spelling_and_kind():
-    mentions = [EpisodeMention("e1", "Github", "topic"), EpisodeMention("e2", "GitHub", "organisation", 2)]
-    (entity,) = resolve_entities(mentions, {}, {}).entities
+    senses = senses_of([("e1", "Github", "topic"), ("e2", "GitHub", "organisation", 2)])
+    (entity,) = entities_of(link_senses(senses, {}, []), {}, [])
     assert entity == Entity(entity.entity_id, "GitHub", "organisation", ("Github",))
 
 
@@ -95,22 +115,25 @@ NAMES = [
     "Docker",
     "Kubernetes",
     "Cubernetis",
+    "battery",
+    "Batteries",
     "東京",
     "…",
     "The",
 ]
-MENTIONS = st.builds(
-    EpisodeMention,
+MENTIONS = st.tuples(
     st.sampled_from(["e1", "e2"]),
     st.sampled_from(NAMES),
-    st.sampled_from(["person", "place", "topic"]),
+    st.sampled_from(["person", "place", "topic", "product"]),
     st.integers(1, 9),
 )
 
 
 @given(st.lists(MENTIONS, max_size=12), st.randoms(use_true_random=False))
-def test_resolution_is_complete_and_the_same_in_any_order(mentions, random):
-    resolution = resolve_entities(mentions, PEOPLE, CASTS)
-    assert resolve_entities(random.sample(mentions, len(mentions)), PEOPLE, CASTS) == resolution
-    assert set(resolution.entity_of) == {(mention.episode_id, mention.name) for mention in mentions}
-    assert {entity.entity_id for entity in resolution.entities} == {*resolution.entity_of.values(), *PEOPLE}
+def test_resolution_is_the_same_in_any_order_and_block_by_block(mentions, random):
+    senses = senses_of(mentions)
+    links = link_senses(senses, PEOPLE, [])
+    assert senses_of(random.sample(mentions, len(mentions))) == senses
+    blocks = [[sense for sense in senses if sense.block == block] for block in {sense.block for sense in senses}]
+    assert {link for block in blocks for link in link_senses(block, PEOPLE, [])} == set(links)
+    assert {entity.entity_id for entity in entities_of(links, PEOPLE, [])} == {*PEOPLE, *(e.entity_id for e in links)}

@@ -9,7 +9,10 @@ from starlette.testclient import TestClient
 from support import PODFACTS, environment
 
 from podfacts.app.web.site import build_site
-from podfacts.graph.warehouse.schema import statements
+from podfacts.graph.warehouse.draft import Draft
+from podfacts.graph.warehouse.index_rows import IndexRows
+from podfacts.graph.warehouse.layout import statements
+from podfacts.graph.warehouse.published import Published
 
 # A word a second. In "late" a long turn, a suggestion and a near tie; in "early" markup, an unsafe link and a dispute.
 ROWS = """
@@ -37,30 +40,45 @@ ROWS = """
         FROM turns, unnest(string_split(text, ' ')) WITH ORDINALITY t(word, n);
     INSERT INTO voices BY NAME SELECT episode_id, voice, speaker, speaker_id, suggested_speaker, method, confidence,
         sum(end_s - start_s) AS talk_s FROM turns WHERE NOT near_tie GROUP BY ALL;
-    INSERT INTO facts SELECT turn_id, episode_id, turn_id, speaker, speaker_id, start_s, end_s, text, text, 'claim'
-        FROM turns WHERE turn_id IN ('late:0', 'late:1', 'early:0');
+    INSERT INTO facts SELECT turn_id, episode_id, turn_id, speaker, speaker_id, start_s, end_s, text, text, 'claim',
+        false, NULL, NULL FROM turns WHERE turn_id IN ('late:0', 'late:1', 'early:0');
     INSERT INTO mentions (entity_id, episode_id, fact_id, start_s)
     VALUES ('zurich', 'late', 'late:0', 3), ('zurich', 'late', 'late:1', 10), ('zurich', 'early', 'early:0', 2),
            ('acme', 'early', 'early:0', 0);
+    UPDATE mentions SET recurring = false;
     INSERT INTO relations (fact_id, subject_id, predicate, object_id)
     VALUES ('late:0', 'ann-lee', 'lives_in', 'zurich');
     INSERT INTO gaps VALUES ('late', 30, 42);
     INSERT INTO findings VALUES ('early', 'discrepancy', 'SPEAKER_02', 'The feed marks Ann Lee as absent.')"""
 
 
+def write_database(path, changes=""):
+    with duckdb.connect() as database:
+        database.execute("; ".join([*statements(), ROWS, changes]))
+        draft, published = Draft(database, path.parent), Published(database)
+        for key in ("late", "early"):
+            tables = {"episodes": "*", "turns": "*", "words": "*", "facts": "*, statement AS template"}
+            rows = {
+                name: published.rows(f"SELECT {columns} FROM {name} WHERE episode_id = $key ORDER BY ALL", key=key)
+                for name, columns in tables.items()
+            }
+            index = IndexRows(key, rows, lambda texts: None)
+            for name in ("fact_wording", "turn_wording"):
+                draft.insert(f"internal.{name}", (row | {"episode_id": key} for row in getattr(index, name)()))
+        database.execute(f"ATTACH '{path}' AS file; COPY FROM DATABASE memory TO file")
+    return path
+
+
+@pytest.fixture(scope="session")
+def unchanged_database(tmp_path_factory):
+    return write_database(tmp_path_factory.mktemp("web") / "written.duckdb")
+
+
 @pytest.fixture
-def publish(archive):
+def publish(archive, unchanged_database):
     """Swaps in a small database that was written by hand, after `changes` to it."""
-
-    def publish(changes=""):
-        scratch = archive.home / "scratch.duckdb"
-        with duckdb.connect() as database:
-            database.execute("; ".join([*statements(), ROWS, changes]))
-            database.execute(f"ATTACH '{scratch}' AS file; COPY FROM DATABASE memory TO file")
-        scratch.replace(archive.database)
-
-    publish()
-    return publish
+    shutil.copy(unchanged_database, archive.database)
+    return lambda changes: write_database(archive.home / "scratch.duckdb", changes).replace(archive.database)
 
 
 @pytest.fixture

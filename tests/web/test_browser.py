@@ -10,7 +10,7 @@ from support import SMALL_MODELS, podfacts, rows, true_speaker
 from podfacts.core.archive import Archive
 from podfacts.feeds.catalogue import load_shows, save_show
 
-WITHOUT_MODELS = SMALL_MODELS | {"PODFACTS_LLM": "none", "PODFACTS_NER_MODEL": "none"}
+WITHOUT_MODELS = SMALL_MODELS | {"PODFACTS_LLM": "none", "PODFACTS_NER_MODEL": "none", "PODFACTS_VECTOR_MODEL": "none"}
 
 
 def second_played(page, target):
@@ -114,6 +114,15 @@ def test_an_edge_opens_its_quotes_and_a_node_its_page(visit, archive, publish):
     expect(page.locator(".quote blockquote")).to_have_text(["I live in Zuerich."])
     page.locator(".node").get_by_text("Ann Lee", exact=True).click()
     expect(page.locator("h1")).to_have_text("Ann Lee")
+
+
+def test_without_audio_a_link_and_a_click_mark_their_word_and_no_player_shows(visit, archive, publish):
+    page = visit(archive.home)
+    page.goto("/episodes/late?t=202")
+    expect(page.locator("span.current")).to_have_text("walrus")
+    page.get_by_text("lake.", exact=True).click()
+    expect(page.locator("span.current")).to_have_text("lake.")
+    expect(page.locator("#player")).to_be_hidden()
 
 
 def test_the_page_keeps_current_and_keeps_its_question(visit, archive, publish):

@@ -12,11 +12,12 @@ from hypothesis import strategies as st
 from starlette.testclient import TestClient
 from support import podfacts
 
-from podfacts.app.web import quotes, review
-from podfacts.app.web.published import open_published
-from podfacts.app.web.quotes import Filters
+from podfacts import search
+from podfacts.app.web import review
 from podfacts.app.web.site import build_site
-from podfacts.graph.warehouse import queries
+from podfacts.graph.search import finding, spelling
+from podfacts.graph.search.filters import Filters
+from podfacts.graph.warehouse.published import open_published
 
 PAGES = [
     "/", "/?q=acme+<i>", "/episodes", "/episodes/late", "/episodes/early", "/episodes/unheard", "/about",
@@ -31,13 +32,14 @@ def published(archive, publish):
 
 
 def found(published, text, **filters):
-    return [quote.turn_id for quote in quotes.search(published, text, Filters(**filters), 20)]
+    narrowed = Filters(**filters)
+    quotes = finding.find(published, text, narrowed, 20) if text else finding.latest_facts(published, narrowed, 20)
+    return [quote.turn_id for quote in quotes]
 
 
-def test_search_finds_what_the_command_line_finds(archive, published):
-    from_page = [quote.quote for quote in quotes.search(published, "ZURICH", Filters(), 20)]
-    assert from_page == ["Zürich has a lake.", "<i>Acme</i> left Zürich."]
-    assert from_page == [row[1] for row in queries.search(archive, "ZURICH", None, None, None, 20).rows]
+def test_search_finds_what_the_command_line_finds(client):
+    assert [quote.quote for quote in search("ZURICH")] == ["Zürich has a lake.", "<i>Acme</i> left Zürich."]
+    assert re.findall(r'id="quote-(.*?)"', client.get("/?q=ZURICH").text) == ["late:1", "early:0"]
 
 
 def test_search_takes_punctuation_literally(published):
@@ -47,20 +49,20 @@ def test_search_takes_punctuation_literally(published):
 
 @given(st.text(st.characters(max_codepoint=0x24F), min_size=1, max_size=8), st.sampled_from(["NFC", "NFD"]))
 def test_a_text_matches_its_own_pattern_in_both_engines(text, form):
-    pattern, written = queries.pattern(text), unicodedata.normalize(form, text)
+    pattern, written = spelling.pattern(text), unicodedata.normalize(form, text)
     assert re.fullmatch(pattern, written)
     assert duckdb.execute("SELECT regexp_full_match(?, ?)", [written, pattern]).fetchall() == [(True,)]
 
 
 def test_filters_narrow_by_speaker_show_and_whole_days(published):
-    assert found(published, "", speaker_id="joanna-lee") == ["early:0"]
-    assert found(published, "rich", show_id="tides") == ["late:0", "late:1"]
+    assert found(published, "", speaker_ids=["joanna-lee"]) == ["early:0"]
+    assert found(published, "rich", show_ids=["tides"]) == ["late:0", "late:1"]
     assert found(published, "rich", since=date(2026, 3, 2), until=date(2026, 3, 2)) == ["late:0", "late:1"]
     assert found(published, "rich", until=date(2026, 3, 1)) == ["early:0"]
 
 
 def test_a_hit_in_a_long_turn_is_its_sentence_at_its_own_second(published):
-    (hit,) = quotes.search(published, "walrus", Filters(), 20)
+    (hit,) = finding.find(published, "walrus", Filters(), 20)
     assert (hit.quote, hit.start_s, hit.end_s) == ("Then a walrus came.", 200, 204)
     assert (
         hit.citation == "Ann Lee: “Then a walrus came.” Tides, “Late”, 2 March 2026, at 3:20. https://example.org/late"
@@ -80,6 +82,7 @@ def test_an_episode_shows_its_verdict_doubts_and_gaps(client):
     page = client.get("/episodes/late").text
     assert "The names agree with the feed" in page
     assert "perhaps Ann Lee" in page
+    assert "no audio of this episode" in page
     assert "12\N{NO-BREAK SPACE}s of speech could not be transcribed" in page
     assert client.get("/episodes/late/words").json()["late:0"] == [["I", "live", "in", "Zuerich."], [0, 1, 2, 3]]
 

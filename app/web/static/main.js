@@ -1,8 +1,8 @@
 // What clicks and keys do. The templates say it with data- attributes.
 import { answer, keepCurrent, show } from "./content.js";
-import { play, toggle } from "./player.js";
+import { toggle } from "./player.js";
 import { toast } from "./toast.js";
-import { describeTurn, follow, openTranscript, seekInLane, step } from "./transcript.js";
+import { describeTurn, follow, go, openTranscript, seekInLane, step } from "./transcript.js";
 
 const copy = (text) =>
   navigator.clipboard.writeText(text).then(
@@ -13,8 +13,7 @@ const copy = (text) =>
 const CLICKS = {
   "[data-at]": (target) => {
     if (target.matches("span") && !getSelection().isCollapsed) return;
-    play(target, Number(target.dataset.at));
-    follow();
+    go(target, Number(target.dataset.at));
   },
   ".lane svg": (target, event) => seekInLane(target, event.clientX),
   "[data-copy]": (target) => copy(target.dataset.copy),

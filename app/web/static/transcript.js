@@ -7,6 +7,10 @@ let turns = [];
 let words = {};
 let marked = [];
 let observer;
+let position = null; // Stands in for the player's time where there is no audio.
+
+const isSilent = () => "silent" in episode.dataset;
+const time = () => position ?? audio.currentTime;
 
 // Called for the first content, and again whenever the content is replaced.
 export async function openTranscript() {
@@ -15,10 +19,10 @@ export async function openTranscript() {
   turns = [...document.querySelectorAll(".turn")];
   words = {};
   if (!turns.length) return;
-  if (!loaded) {
-    const seconds = Number(new URLSearchParams(location.search).get("t"));
-    cue(episode.dataset, seconds > 0 && Number.isFinite(seconds) ? seconds : 0);
-  }
+  const asked = Number(new URLSearchParams(location.search).get("t"));
+  const seconds = asked > 0 && Number.isFinite(asked) ? asked : 0;
+  if (isSilent()) position ??= seconds;
+  else if (!loaded) cue(episode.dataset, seconds);
   const opened = episode;
   const response = await fetch(`${episode.dataset.episode}/words`);
   const times = response.ok ? await response.json() : {};
@@ -30,7 +34,7 @@ export async function openTranscript() {
     { rootMargin: "600px" },
   );
   episode.querySelectorAll(".block").forEach((block) => observer.observe(block));
-  mark(!marked.length && audio.currentTime > 0);
+  mark(!marked.length && time() > 0);
 }
 
 function splitIntoWords(turn) {
@@ -54,7 +58,7 @@ function splitIntoWords(turn) {
 
 function mark(scroll) {
   if (!turns.length) return;
-  const now = audio.currentTime + 0.02; // A seek may land just short of the word.
+  const now = time() + 0.02; // A seek may land just short of the word.
   const turn = turns.findLast((each) => each.dataset.start <= now);
   if (turn) splitIntoWords(turn);
   const word = turn && [...turn.querySelectorAll(".text span")].findLast((each) => each.dataset.at <= now);
@@ -73,19 +77,24 @@ export function follow(following = true) {
   if (following) mark(true);
 }
 
+// Plays from that second, or without audio only marks the place.
+export function go(from, seconds) {
+  if (episode && isSilent()) position = seconds;
+  else play(from, seconds);
+  follow();
+}
+
 // To the next or the previous turn.
 export function step(by) {
   const turn = turns[turns.indexOf(marked[0]) + by];
   if (!turn) return;
-  play(turn, Number(turn.dataset.start));
-  follow();
+  go(turn, Number(turn.dataset.start));
   turn.querySelector("button").focus({ preventScroll: true });
 }
 
 export function seekInLane(lane, x) {
   const box = lane.getBoundingClientRect();
-  play(lane, ((x - box.left) / box.width) * lane.viewBox.baseVal.width);
-  follow();
+  go(lane, ((x - box.left) / box.width) * lane.viewBox.baseVal.width);
 }
 
 export function describeTurn(form, turn) {

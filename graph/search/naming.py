@@ -1,10 +1,10 @@
-"""From the names that an assistant gives to ids. A name that fits several is refused with the choices."""
+"""From the names that people give to ids. Where one id is needed, a name that fits several is refused."""
 
 import re
 
 from ...core.errors import PodfactsError
-from ...graph.warehouse.queries import pattern
-from ..web.published import Published
+from ..warehouse.published import Published, Row
+from .spelling import pattern
 
 _PEOPLE = "SELECT person_id AS id, name, [name] AS names FROM people"
 _SHOWS = "SELECT show_id AS id, title AS name, [title] AS names FROM shows"
@@ -27,6 +27,14 @@ def entities_called(published: Published, name: str) -> list[str]:
     return list(_fitting(published, _ENTITIES, name)[0])
 
 
+def people_like(published: Published, part: str) -> list[str]:
+    return [row["id"] for row in _like(published, _PEOPLE, part)]
+
+
+def shows_like(published: Published, part: str) -> list[str]:
+    return [row["id"] for row in _like(published, _SHOWS, part)]
+
+
 def _only(published: Published, what: str, source: str, name: str) -> str:
     exact, partial = _fitting(published, source, name)
     fitting = exact or partial
@@ -38,11 +46,14 @@ def _only(published: Published, what: str, source: str, name: str) -> str:
     return next(iter(fitting))
 
 
+def _like(published: Published, source: str, part: str) -> list[Row]:
+    sql = f"FROM ({source}) WHERE id = $part OR regexp_matches(array_to_string(names, ' '), $sought) ORDER BY id"
+    return published.rows(sql, part=part, sought=pattern(part.strip()))
+
+
 def _fitting(published: Published, source: str, name: str) -> tuple[dict[str, str], dict[str, str]]:
     """Names by id: those that are `name`, and those with `name` as whole words. Ann is not Joanna."""
-    sought = pattern(name.strip())
-    sql = f"FROM ({source}) WHERE id = $name OR regexp_matches(array_to_string(names, ' '), $sought) ORDER BY id"
-    rows = published.rows(sql, name=name, sought=sought)
+    sought, rows = pattern(name.strip()), _like(published, source, name) if name.strip() else []
     exact = [row for row in rows if row["id"] == name] or [
         row for row in rows if any(re.fullmatch(sought, each) for each in row["names"])
     ]

@@ -1,16 +1,17 @@
 """The database as it is published at one moment, for a process that outlives many publications."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
-
-import duckdb
+from typing import TYPE_CHECKING, Any
 
 from ...core.archive import Archive
 from ...core.errors import PodfactsError
-from ...graph.warehouse.queries import Result, connect
-from ...graph.warehouse.schema import literal
+from .queries import Result, connect
+from .tables import literal
+
+if TYPE_CHECKING:
+    import duckdb
 
 Row = dict[str, Any]
 
@@ -30,16 +31,31 @@ class NotFoundError(PodfactsError):
 
 @dataclass(frozen=True)
 class Published:
-    connection: duckdb.DuckDBPyConnection
+    connection: "duckdb.DuckDBPyConnection"
 
     def rows(self, sql: str, /, **parameters: object) -> list[Row]:
         cursor = self.connection.execute(sql, parameters)
         return Result([column[0] for column in cursor.description], cursor.fetchall()).records()
 
+    def fetch(self, table: str, columns: str, row_ids: Sequence[int]) -> list[Row]:
+        """In that order. Finding rows by narrow columns and then fetching them spares reading every row's text."""
+        if not row_ids:
+            return []
+        wanted = ", ".join(f"({row_id}::BIGINT)" for row_id in row_ids)  # DuckDB would read every row for an IN.
+        rows = self.rows(
+            f"SELECT rowid AS place, {columns} FROM {table} SEMI JOIN (VALUES {wanted}) v(id) ON rowid = id"
+        )
+        by_id = {row.pop("place"): row for row in rows}
+        return [by_id[row_id] for row_id in row_ids]
+
     def one(self, missing: str, sql: str, /, **parameters: object) -> Row:
         if rows := self.rows(sql, **parameters):
             return rows[0]
         raise NotFoundError(missing)
+
+    def entity(self, entity_id: str) -> Row:
+        sql = "SELECT *, entity_id IN (SELECT person_id FROM people) AS speaks FROM entities WHERE entity_id = $id"
+        return self.one("This person or topic is no longer in the archive.", sql, id=entity_id)
 
 
 @contextmanager

@@ -1,0 +1,104 @@
+"""What the database was last made from, so that telling whether it is current opens neither it nor the results."""
+
+import os
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from ...core.archive import Archive, read_json
+from ...core.episode_state import EpisodeState
+from ...core.errors import PodfactsError
+from ...core.files import digest, write_atomically
+from ...core.records.base import Record
+from ...core.records.feed import Episode, Show
+from ...core.slots import FACTS
+
+_CLOCK_STEP_NS = 3_000_000_000  # A folder changed more lately than this may change again without a new time.
+
+FileVersion = tuple[int, int]
+
+
+class Look(Record, array_like=True, frozen=True):
+    """At an episode's folder. Results are renamed into it, so it is unchanged for as long as its time is."""
+
+    modified_ns: int | None
+    state: str
+    has_facts: bool
+
+
+class Receipt(Record, frozen=True):
+    fingerprint: str = ""
+    size_bytes: int = 0
+    modified_ns: int = 0
+    spare: FileVersion | None = None
+    vector_model: str | None = None
+    embed_after: float | None = None  # Set while episodes lack vectors: the time from which to try again.
+    looks: dict[str, Look] = {}  # noqa: RUF012
+
+
+@dataclass(frozen=True)
+class Entry:
+    show: Show
+    episode: Episode
+    archive: Archive
+    look: Look
+    fingerprint: str
+
+    @property
+    def folder(self) -> Path:
+        return self.archive.episode_folder(self.episode.episode_id)
+
+    @property
+    def has_facts(self) -> bool:
+        return self.look.has_facts
+
+
+def load_receipt(archive: Archive) -> Receipt:
+    with suppress(PodfactsError):
+        return read_json(_path(archive), Receipt) or Receipt()
+    return Receipt()
+
+
+def store_receipt(archive: Archive, receipt: Receipt) -> None:
+    write_atomically(_path(archive), msgspec.json.encode(receipt))
+
+
+def file_version(path: Path) -> FileVersion | None:
+    with suppress(FileNotFoundError):
+        found = path.stat()
+        return found.st_size, found.st_mtime_ns
+    return None
+
+
+def list_entries(archive: Archive, shows: Sequence[Show], looks: Mapping[str, Look]) -> dict[str, Entry]:
+    settled_ns, times = time.time_ns() - _CLOCK_STEP_NS, {}
+    with suppress(FileNotFoundError), os.scandir(archive.episode_folder("")) as folders:
+        for folder in folders:
+            with suppress(FileNotFoundError):
+                found = folder.stat()
+                times[folder.name] = max(found.st_mtime_ns, found.st_ctime_ns)
+    entries = {}
+    for show in shows:
+        for episode in show.episodes:
+            key = episode.episode_id
+            look, modified_ns = looks.get(key), times.get(key, 0)
+            if look is None or look.modified_ns != modified_ns:
+                look = _look(archive.episode_folder(key), modified_ns if modified_ns < settled_ns else None)
+            entries[key] = Entry(show, episode, archive, look, digest(show.language, episode, look.state))
+    return entries
+
+
+def _look(folder: Path, modified_ns: int | None) -> Look:
+    state = EpisodeState(folder)
+    errors = [(failure.stage, failure.message) for failure in state.failures]
+    return Look(
+        modified_ns, digest(state.finished, errors, state.requested, state.status), FACTS.name in state.finished
+    )
+
+
+def _path(archive: Archive) -> Path:
+    return archive.home / "published.json"

@@ -1,0 +1,11 @@
+"""Publishing outside a Dagster run, for what needs no stage: a change to an entity, or an upgrade."""
+
+from ...core.archive import Archive
+from ...feeds.removal import current_shows
+from ...speech.identification.roster import load_roster
+from .publisher import publish
+
+
+def republish(archive: Archive) -> None:
+    people = {person.person_id: person.name for person in load_roster(archive).people}
+    publish(archive, current_shows(archive), people, embed=False)
