@@ -10,6 +10,7 @@ from ..core.errors import PodfactsError, describe
 from .commands import (
     demo,
     doctor,
+    entities,
     evaluate,
     export,
     ingest,
@@ -49,6 +50,7 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(voices.app, name="voices")
+app.add_typer(entities.app, name="entities")
 app.add_typer(evaluate.app, name="evaluate")
 
 

@@ -11,9 +11,6 @@ import msgspec
 
 from .errors import PodfactsError
 
-# Other code pages fit so many bytes that short files in UTF-8 or Windows-1252 would be taken for them.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -45,10 +42,10 @@ def file_sha256(path: Path) -> str:
 
 
 def read_text(path: Path) -> str:
-    """A text file in Unicode or Windows-1252."""
-    from charset_normalizer import from_path
+    """A text file in UTF-8, UTF-16 or Windows-1252. Guessing among more encodings misreads valid UTF-8."""
+    from bs4.dammit import UnicodeDammit
 
-    text = from_path(path, cp_isolation=_ENCODINGS).best()
-    if text is None:
+    decoded = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"])
+    if decoded.unicode_markup is None or decoded.contains_replacement_characters:
         raise PodfactsError(f"{path} is not a text file. If it is one, save it as UTF-8.")
-    return str(text)
+    return decoded.unicode_markup

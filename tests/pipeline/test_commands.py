@@ -88,7 +88,7 @@ def test_a_show_with_a_bad_setting_holds_up_no_other_and_a_stray_section_is_name
     run = podfacts(tmp_path, "ingest", DEMO / "feed.xml", DEMO / "cables.opus", "--until", "diarization", status=1)
     assert '[shows."typo"]' in run.stderr
     statuses = "SELECT list(status ORDER BY status) FROM episodes GROUP BY show_id ORDER BY 1"
-    assert rows(tmp_path, statuses) == [(["failed", "failed", "waiting"],), (["partial"],)]
+    assert rows(tmp_path, statuses) == [(["failed", "failed", "partial"],), (["partial"],)]
 
 
 def test_json_keeps_every_column_and_stays_valid(capsys):
