@@ -33,7 +33,7 @@ from .decisions import (
 from .enrolments import ENROLMENT, EnrolmentClip, Sample, enrolled_profile, enrolment_folder
 from .erasure import erase_forgotten
 from .frames import FRAMES
-from .namings import Person, person_id_for
+from .namings import Person
 from .roster import ROSTER, Roster, load_roster
 from .splitting import second_person
 from .timeline import Mask, build_timeline, spans_of
@@ -174,7 +174,7 @@ def _identity(archive: Archive, name_or_id: str) -> Identity:
     if not name_key(name) or len(name) > _LONGEST_NAME or any(letter < " " for letter in name):
         raise PodfactsError(f"A name needs a letter, and at most {_LONGEST_NAME} printable characters.")
     person = _find(load_roster(archive), name)
-    return Identity(person.person_id, person.name) if person else Identity(person_id_for(name), name)
+    return Identity(person.person_id, person.name) if person else Identity.named(name)
 
 
 def _speech(archive: Archive, episode_id: str, voice: str) -> Mask:

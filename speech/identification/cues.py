@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 
-from ...core.names import TITLES, name_key, same_person
+from ...core.names import TITLES, same_person
 from ...core.records.base import Record
 from ...core.records.feed import Cast
+from ...feeds.cast.lexicon import person_in
+from .mishearing import may_be_part_of, sounds_like
 
 _INTRODUCTION = re.compile(
     r"\b(?:i'm|i am|my name is|my name's|ich bin|ich hei(?:ß|ss)e|mein name ist|this is|hier ist),?\s+"
@@ -47,11 +49,11 @@ _REPORTED_AFTER = re.compile(
 _SOMEONE_OF = re.compile(r"(?:'s\b|'(?=\s))")
 _WORD = re.compile(r"\s*([^\W\d_]+(?:(?:-|'(?!s\b))[^\W\d_]+)*)")
 _SENTENCE_BREAK = re.compile(r"[.?!]\s")
-_SOUNDS = (
-    (r"sch|sh", "x"), (r"ph|v|w", "f"), (r"c(?=[eiy])|z", "s"), (r"ck|ch|[cqg]", "k"), (r"th|d", "t"), (r"b", "p"),
-    (r"(?<=.)h| ", ""), (r"[aeiouy]+", "a"), (r"(.)\1+", r"\1"), (r"(?<=...)a$", ""),
-)  # fmt: skip
 _NEAR_THE_CHANGE = 60  # Characters. An address further into a turn may be meant for anyone.
+_LEAST_MENTIONS = 4  # People do say their own name now and then.
+
+# From capitalised words, a name and how many of the words it takes.
+_Reader = Callable[[list[str]], tuple[str, int] | None]
 
 
 class Cues(Record, frozen=True):
@@ -59,10 +61,12 @@ class Cues(Record, frozen=True):
 
     introduced: tuple[str, ...] = ()
     addressed: dict[str, int] = {}  # noqa: RUF012 (times called by the name, less times calling another by it)
+    speaks_of: tuple[str, ...] = ()  # As of someone else.
+    other_name: str | None = None  # What the voice goes by, where that is nobody in the cast.
 
 
 def find_cues(dialogue: Sequence[tuple[str, str]], cast: Cast) -> dict[str, Cues]:
-    """`dialogue` is (voice, text) in order. Only names in the cast count."""
+    """`dialogue` is (voice, text) in order."""
     absent = {member.name for member in cast.members if member.role == "absent"}
     speaking = sorted({member.name for member in cast.members if member.role == "speaks"} - absent)
     everyone = sorted({member.name for member in cast.members} - absent)
@@ -70,26 +74,45 @@ def find_cues(dialogue: Sequence[tuple[str, str]], cast: Cast) -> dict[str, Cues
         (voice, " ".join(text for _, text in run).replace("’", "'"))
         for voice, run in groupby(dialogue, key=lambda turn: turn[0])
     ]
+    introduced, addressed = _said(
+        turns, partial(_cast_name, speaking, everyone), partial(_cast_name, speaking, speaking)
+    )
+    outsider = partial(_outsider, [*everyone, *absent])
+    introduced_as, addressed_as = _said(turns, outsider, outsider)
+    cues = {}
+    for voice, own in introduced.items():
+        text = " ".join(text for speaker, text in turns if speaker == voice)
+        speaks_of = tuple(name for name in speaking if name not in own and _mentions(name, text) >= _LEAST_MENTIONS)
+        goes_by_cast = own or max(addressed[voice].values(), default=0) > 0
+        other_name = None if goes_by_cast else _other_name(introduced_as[voice], addressed_as[voice])
+        cues[voice] = Cues(tuple(sorted(own)), dict(addressed[voice]), speaks_of, other_name)
+    return cues
+
+
+def _said(
+    turns: Sequence[tuple[str, str]], introducing: _Reader, addressing: _Reader
+) -> tuple[dict[str, set[str]], dict[str, Counter[str]]]:
+    """By voice, the names that it gives itself, and how often it is called by each."""
     introduced: dict[str, set[str]] = {voice: set() for voice, _ in turns}
     addressed: dict[str, Counter[str]] = {voice: Counter() for voice, _ in turns}
-    for index, (voice, text) in enumerate(turns if everyone else []):
-        for name, start, end in _names_after(_INTRODUCTION, text, speaking, everyone):
+    for index, (voice, text) in enumerate(turns):
+        for name, start, end in _names_after(_INTRODUCTION, text, introducing):
             phrase = text[start:end].lower()
             if all(rest.match(text, end) for opening, rest in _MUST_GO_ON.items() if phrase.startswith(opening)):
                 introduced[voice].add(name)
-        addresses = set(_addresses(text, speaking))
+        addresses = set(_addresses(text, addressing))
         for name, offset in sorted(addresses):
             addressed[voice][name] -= 1
             is_only_one = all(other == name for other, meant in addresses if meant == offset)
             if offset and is_only_one and 0 <= index + offset < len(turns):
                 addressed[turns[index + offset][0]][name] += 1
-    return {voice: Cues(tuple(sorted(introduced[voice])), dict(addressed[voice])) for voice in introduced}
+    return introduced, addressed
 
 
-def _addresses(text: str, names: Sequence[str]) -> Iterator[tuple[str, int]]:
+def _addresses(text: str, read: _Reader) -> Iterator[tuple[str, int]]:
     """Each name that the turn calls out, and the turn that it means: -1, 1, or 0 where that is unclear."""
     for pattern in (_THANKS, _HANDOVER):
-        for name, start, end in _names_after(pattern, text, names, names):
+        for name, start, end in _names_after(pattern, text, read):
             if text[end : end + 1] not in ",.!?":
                 continue
             opens, closes = start < _NEAR_THE_CHANGE / 3, len(text) - end < _NEAR_THE_CHANGE
@@ -99,24 +122,47 @@ def _addresses(text: str, names: Sequence[str]) -> Iterator[tuple[str, int]]:
                 yield name, 1 if closes else 0
 
 
-def _names_after(
-    pattern: re.Pattern[str], text: str, by_first_name: Sequence[str], in_full: Sequence[str]
-) -> Iterator[tuple[str, int, int]]:
-    """The one cast name that follows each match, where the phrase starts and where the name ends."""
+def _names_after(pattern: re.Pattern[str], text: str, read: _Reader) -> Iterator[tuple[str, int, int]]:
+    """The name that follows each match, where the phrase starts and where the name ends."""
     for match in pattern.finditer(text):
         words, ends = _capitalised_words(text, match.end())
         if not words or _NOT_MEANT.search(_SENTENCE_BREAK.split(text[max(0, match.start() - 60) : match.start()])[-1]):
             continue
-        for count in range(len(words), 0, -1):
-            heard, end = " ".join(words[:count]), ends[count - 1]
-            # A first name that runs on into another surname is someone else's.
-            names = in_full if count > 1 else by_first_name if len(words) == 1 else ()
-            found = [name for name in names if same_person(heard, name)]
-            found = found or [name for name in names if _sounds_like(heard, name)]
-            if len(found) == 1 and not _SOMEONE_OF.match(text, ends[-1]) and not _REPORTED_AFTER.match(text, end):
-                yield found[0], match.start(), end
-            if found:
-                break
+        if (found := read(words)) and not _SOMEONE_OF.match(text, ends[-1]):
+            name, count = found
+            if not _REPORTED_AFTER.match(text, ends[count - 1]):
+                yield name, match.start(), ends[count - 1]
+
+
+def _cast_name(by_first_name: Sequence[str], in_full: Sequence[str], words: list[str]) -> tuple[str, int] | None:
+    for count in range(len(words), 0, -1):
+        heard = " ".join(words[:count])
+        # A first name that runs on into another surname is someone else's.
+        names = in_full if count > 1 else by_first_name if len(words) == 1 else ()
+        found = [name for name in names if same_person(heard, name)]
+        if found := found or [name for name in names if sounds_like(heard, name)]:
+            return (found[0], count) if len(found) == 1 else None
+    return None
+
+
+def _outsider(cast: Sequence[str], words: list[str]) -> tuple[str, int] | None:
+    """A familiar name with no part that could be a cast member's, misheard or shortened."""
+    if any(may_be_part_of(word, name) for word in words for name in cast):
+        return None
+    person = person_in(" ".join(words))
+    return (person.name, len(words)) if person and person.is_familiar and person.name.split() == words else None
+
+
+def _other_name(introduced: set[str], addressed: Counter[str]) -> str | None:
+    names = introduced or set(+addressed)
+    return min(names) if len(names) == 1 else None
+
+
+def _mentions(name: str, text: str) -> int:
+    """Of the surname. After another capitalised word it may be a relative's, or part of a place."""
+    *given, surname = name.split()
+    found = re.finditer(rf"(?:\b([^\W\d_]+) )?\b{re.escape(surname)}\b(?!\.\w| [A-Z]\w)", text) if given else ()
+    return sum(not match[1] or match[1].islower() or match[1] in given for match in found)
 
 
 def _capitalised_words(text: str, position: int) -> tuple[list[str], list[int]]:
@@ -133,29 +179,3 @@ def _capitalised_words(text: str, position: int) -> tuple[list[str], list[int]]:
     while words and words[-1].islower():
         del words[-1], ends[-1]
     return words, ends
-
-
-def _sounds_like(heard: str, name: str) -> bool:
-    """Whisper spells an unfamiliar name by ear."""
-    said, meant = name_key(heard), name_key(name)
-    if said == meant + "s":  # "Ich bin Joyce Martins Kollegin."
-        return False
-    if " " not in said:
-        first = meant.partition(" ")[0]
-        return (
-            len(first) > 3 and _sound(said) == _sound(first) and _likeness(said, first) >= 0.7 and said != first + "s"
-        )
-    # A relative shares the surname, so each end of the name has to be close by itself.
-    ends_agree = all(_likeness(_sound(said.split()[end]), _sound(meant.split()[end])) >= 0.7 for end in (0, -1))
-    whole = _likeness(_sound(said), _sound(meant))
-    return _likeness(said, meant) >= 0.65 and (whole >= 0.95 or (ends_agree and whole >= 0.8))
-
-
-def _sound(key: str) -> str:
-    for spelling, sound in _SOUNDS:
-        key = re.sub(spelling, sound, key)
-    return key
-
-
-def _likeness(a: str, b: str) -> float:
-    return SequenceMatcher(None, a, b).ratio()

@@ -21,6 +21,10 @@ class Identity(Record, frozen=True):
     person_id: str
     name: str
 
+    @classmethod
+    def named(cls, name: str) -> "Identity":
+        return cls(name_key(name).replace(" ", "-"), name)
+
 
 class Anchor(Record, frozen=True):
     """Speech in one copy of an episode's audio. Another download may hold other adverts, and so other times."""

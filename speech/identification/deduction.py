@@ -17,6 +17,7 @@ from .decisions import Identity
 from .linking import HEARD_APART, RESEMBLANCE, Group, likeness
 from .listings import Listing, Names
 from .matching import Claim, Weights, match
+from .speakers import Speaker
 
 _SURE_MARGIN = 2.0
 # For each episode in which the voice is heard and the name is:
@@ -24,6 +25,7 @@ _LISTED, _UNLISTED, _NO_CAST, _ABSENT = 4.0, -1.2, -0.4, -1.5
 _UNHEARD = -1.5  # The name is listed, and no voice there can have it.
 _MINOR = 1.5  # All that being listed can do for a minor voice.
 _INTRODUCED, _ADDRESSED, _REJECTED = 8.0, 2.5, -8.0
+_DOUBTED = -3.0  # The voice goes by another name, or speaks of this one. It leaves one listing a suggestion.
 _HOST, _HOST_COVERAGE, _HOST_RETURNS = 3.0, 2.0, 1.0
 _FAINTEST, _MATCHES = 2.5, 5.0  # A match with a known voice weighs its evidence less the first, up to the second.
 _NAMESAKE_EVIDENCE = -math.log(0.01)  # Less than this, on different shows, makes two people of one name.
@@ -63,7 +65,8 @@ def deduce(
     puzzle = _Puzzle(groups, episodes, listings, names, stranger_rate)
     while True:
         claims = puzzle.claims()
-        if not puzzle.settle([claim for claim in claims if claim.margin >= _SURE_MARGIN]) and not puzzle.reunite():
+        sure = [claim for claim in claims if claim.margin >= _SURE_MARGIN and not claim.group.mixed]
+        if not puzzle.settle(sure) and not puzzle.reunite():
             puzzle.mark_rivals()
             return [person for people in puzzle.people.values() for person in people], claims
 
@@ -154,7 +157,7 @@ class _Puzzle:
     def reunite(self) -> bool:
         """Gives an expected person the further voices that the diarizer made of them, if those clearly match."""
         before = len(self._unnamed)
-        for group in list(self._unnamed):
+        for group in [group for group in self._unnamed if not group.mixed]:
             listings = [self._listings[episode_id] for episode_id in group.episode_ids]
             meetings = Counter(person for episode_id in group.episode_ids for person in self._heard_in[episode_id])
             fitting = [
@@ -246,8 +249,18 @@ class _Puzzle:
             for cues in speaker.cues:
                 for name, count in cues.addressed.items():
                     calls[self._names.key(name)] += count
+            for key in self._doubted(speaker):
+                weights[key] += _DOUBTED / len(group.speakers)
             for name in speaker.ruling.rejected:
                 weights[self._names.key(name)] += _REJECTED
         for key, count in calls.items():
             weights[key] += _ADDRESSED * math.copysign(math.log2(1 + abs(count)), count)
         return weights
+
+    def _doubted(self, speaker: Speaker) -> set[str]:
+        """A description may list someone who does not speak, and leave out someone who does."""
+        keys = {self._names.key(name) for cues in speaker.cues for name in cues.speaks_of}
+        if speaker.episode and speaker.other_name:
+            listing = self._listings[speaker.episode.episode_id]
+            keys.update(listing.listed, listing.hosts)
+        return keys

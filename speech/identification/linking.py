@@ -42,6 +42,10 @@ class Group:
             self.episode_ids | other.episode_ids,
         )
 
+    @property
+    def mixed(self) -> bool:
+        return any(speaker.mixed for speaker in self.speakers)
+
     @cached_property
     def show_ids(self) -> frozenset[str]:
         return frozenset(speaker.episode.show_id for speaker in self.speakers if speaker.episode)
@@ -59,8 +63,10 @@ def cutoffs(sizes: NDArray[np.float64], ruled: NDArray[np.bool_], stranger_rate:
 
 def link(speakers: Sequence[Speaker], stranger_rate: float) -> list[Group]:
     """Depends on the order of `speakers`, so pass them in a fixed one."""
-    alone = [Group.of(speaker) for speaker in speakers if speaker.profile is None or speaker.ruling.apart]
-    groups = [Group.of(speaker) for speaker in speakers if speaker.profile and not speaker.ruling.apart]
+    alone, groups = list[Group](), list[Group]()
+    for speaker in speakers:
+        stays_alone = speaker.profile is None or speaker.ruling.apart or speaker.mixed
+        (alone if stays_alone else groups).append(Group.of(speaker))
     ruled = _gather_ruled([group for group in groups if group.person])
     groups = _gather(ruled, [group for group in groups if not group.person], stranger_rate)
     # A group that has grown knows its person better, and may now recognise a speaker that it once missed.

@@ -6,10 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
-import numpy as np
-
 from ...core.files import digest
-from ...core.names import name_key
 from ...core.records.base import Record
 from ...core.records.feed import Cast, Episode
 from ...core.records.turns import Naming
@@ -18,14 +15,13 @@ from .cohort import Cohort
 from .decisions import Decisions, Identity
 from .deduction import Known, deduce, introductions
 from .labels import bears_name, with_labelled
-from .linking import Group, cutoffs, link
+from .linking import link
 from .listings import Listing, Names
-from .matching import Claim
-from .profiles import Gallery, Profile
+from .profiles import Profile
 from .speakers import Speaker
+from .suggestions import suggest
 
 _RECURRING_EPISODES = 3
-_NEARLY = math.log(30)  # A match that thirty times as many strangers would pass is still worth suggesting.
 # Grades rather than scores, so that an episode's namings do not change whenever the archive grows.
 _BY_USER, _CORROBORATED, _SINGLE_SOURCE, _BY_FEED, _SUGGESTED = 1.0, 0.99, 0.95, 0.9, 0.5
 
@@ -37,10 +33,6 @@ class Person(Record, frozen=True):
     episode_ids: tuple[str, ...]
     show_ids: tuple[str, ...]
     profiles: tuple[Profile, ...]
-
-
-def person_id_for(name: str) -> str:
-    return name_key(name).replace(" ", "-")
 
 
 def name_speakers(
@@ -60,9 +52,8 @@ def name_speakers(
     groups = link([speaker for speaker in centred if speaker.profile or speaker.ruling.person], stranger_rate)
     # An episode without audio has no voice to match, and is no sign that those whom it lists did not speak.
     audible = {episode_id: listings[episode_id] for group in groups for episode_id in sorted(group.episode_ids)}
-    known, claims = deduce(
-        groups, [each for each in episodes if each.episode_id in audible], audible, names, stranger_rate
-    )
+    heard = [episode for episode in episodes if episode.episode_id in audible]
+    known, claims = deduce(groups, heard, audible, names, stranger_rate)
     named = {group for person in known for group in person.groups}
     known = with_labelled(known, centred, names)
     identities = _identities(known)
@@ -86,13 +77,14 @@ def name_speakers(
     for person in sure:
         people.append(_person(person, identities[person], names))
         found += _namings(person, people[-1], listings, names)
-    near = dict(_near_matches([group for group in groups if group not in named], sure, identities, stranger_rate))
-    claimed = {claim.group: _claimed_identity(claim, sure, identities) for claim in claims}
-    contested = {group: identities[person] for person in known if person.rival for group in person.groups}
-    for group, identity in (claimed | near | contested).items():
-        method = "voice" if group in near else "feed"
+    unnamed = [group for group in groups if group not in named]
+    suggested = suggest(unnamed, claims, {person: identities[person] for person in sure}, names, stranger_rate)
+    for person in known:
+        if person.rival:
+            suggested.update(dict.fromkeys(person.groups, (identities[person], "feed")))
+    for group, (identity, method) in suggested.items():
         found += [
-            (speaker, Naming(voice, identity.person_id, identity.name, method, _SUGGESTED, True, group in near))
+            (speaker, Naming(voice, identity.person_id, identity.name, method, _SUGGESTED, True, method != "feed"))
             for speaker in group.speakers
             if not speaker.label
             for voice in speaker.voices
@@ -118,7 +110,7 @@ def _identities(known: Sequence[Known]) -> dict[Known, Identity]:
         if not person.identity
     }
     for person in sorted(firsts, key=lambda person: (person.rival is not None, firsts[person])):
-        person_id = person_id_for(person.name)
+        person_id = Identity.named(person.name).person_id
         if person.rival:
             identities[person] = identities.get(person.rival, Identity(person_id, person.name))
             continue
@@ -182,25 +174,3 @@ def _namings(
                 speaker,
                 Naming(voice, person.person_id, person.name, method, confidence, False, method != "feed", recurring),
             )
-
-
-def _claimed_identity(claim: Claim, sure: Sequence[Known], identities: Mapping[Known, Identity]) -> Identity:
-    namesakes = (person for person in sure if person.key == claim.key and person.show_ids & claim.group.show_ids)
-    return next((identities[person] for person in namesakes), Identity(person_id_for(claim.name), claim.name))
-
-
-def _near_matches(
-    unnamed: Sequence[Group], sure: Sequence[Known], identities: Mapping[Known, Identity], stranger_rate: float
-) -> Iterator[tuple[Group, Identity]]:
-    """Voices just below the cutoff, or above it where the GMM and the voiceprint disagree."""
-    places = [(person, group, group.profile) for person in sure for group in person.groups if group.profile]
-    if not places:
-        return
-    gallery = Gallery.of([profile for _, _, profile in places], load_background())
-    sizes = np.array([len(group.speakers) for _, group, _ in places], float)
-    needed = cutoffs(sizes, np.array([group.person is not None for _, group, _ in places]), stranger_rate)
-    for group in unnamed:
-        if group.profile:
-            surplus = gallery.match(group.profile).evidence - needed
-            if surplus.max() >= -_NEARLY:
-                yield group, identities[places[surplus.argmax()][0]]

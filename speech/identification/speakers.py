@@ -11,6 +11,7 @@ from .cues import Cues
 from .decisions import Decisions, Forgotten, Identity, Rejected, Split, anchored_decisions, load_decisions, turn_edits
 from .enrolments import ENROLMENT, enrolled_profile, enrolment_folder
 from .profiles import Profile, pool
+from .splitting import PERHAPS_TWO, SURELY_TWO
 from .summaries import HeardVoice, load_summary
 from .timeline import build_timeline
 
@@ -40,7 +41,13 @@ class Speaker:
     minor: bool = False  # Too brief, or too often replayed, to be someone whom the feed lists.
     aside: bool = False  # A scrap that the user named, beside which the person may have a voice of their own.
     enrolled: bool = False
+    mixed: bool = False  # Perhaps two people, so it gets no more than a suggestion and teaches nothing.
     label: str | None = None  # The name in an existing transcript, unless the user overruled it.
+
+    @property
+    def other_name(self) -> str | None:
+        spoken = (cues.other_name for cues in self.cues if cues.other_name not in self.ruling.rejected)
+        return next(filter(None, spoken), None)
 
 
 def enrolled_speakers(archive: Archive) -> list[Speaker]:
@@ -66,6 +73,8 @@ def heard_speakers(
         people = _people(voices, rulings, set(edited))
         equal_share_s = sum(voice.seconds for voice in voices) / max(len(people), 1)
         replayed = [_is_replayed(person, plays) for person in people]
+        expected = sum(member.role == "speaks" for member in summaries[episode.episode_id].cast.members)
+        most_mixedness = PERHAPS_TWO if len(people) < expected else SURELY_TWO
         for person, is_replayed in zip(people, replayed, strict=True):
             own = tuple(voice.voice for voice in person)
             profiles = [voice.profile for voice in person if voice.profile]
@@ -81,6 +90,7 @@ def heard_speakers(
                 (Cues(introduced=(label,)),) if label else tuple(voice.cues for voice in person),
                 minor=brief or (is_replayed and not all(replayed)),  # All of them: the episode is a rerun.
                 aside=scrap and ruling.person is not None and not ruling.apart,
+                mixed=not ruling.person and any(voice.mixedness > most_mixedness for voice in person),
                 label=label,
             )
             speakers.append(speaker)

@@ -1,17 +1,39 @@
-"""Two people out of one diarized voice, for when the user says that it mixes them."""
+"""Diarized voices that mix two people: how to notice one, and how to part it when the user says so."""
 
 import numpy as np
 
 from ...core.records.speech import SHORTEST_S
 from ..activity import runs
+from ..recording import Floats
 from ..viterbi import best_path
 from .background import load_background, without_channel
 from .frames import Frames
 from .timeline import STEPS_PER_S, Mask
 
+PERHAPS_TWO, SURELY_TWO = 0.35, 0.7  # Of `mixedness`. One person who changes their voice a lot may pass the first.
+
 _PIECE_STEPS = 2 * STEPS_PER_S
+_LEAST_PIECES, _MOST_PIECES = 8, 100
 _ROUNDS = 5
 _CHANGE_COST = 10.0  # In log-likelihood, between pieces.
+
+
+def mixedness(values: Floats) -> float:
+    """How clearly pieces of a voice's frames fall into two camps: near 0 for one person, and near 1 for two.
+
+    It is the strongest pattern in the pieces' likeness to each other, beyond chance, as a share of their mean likeness.
+    """
+    count, background = len(values) // _PIECE_STEPS, load_background()
+    if count < _LEAST_PIECES:
+        return 0.0
+    pieces = np.array_split(without_channel(values), count)[:: -(-count // _MOST_PIECES)]
+    directions = background.whitening.apply(np.array([background.sounds.direction(piece) for piece in pieces]))
+    likeness, places = directions @ directions.T, np.arange(len(pieces))
+    distant = np.abs(places[:, None] - places) > 1  # Neighbours share a sentence and its mood.
+    usual, each = likeness.mean(where=distant), likeness.mean(axis=1, where=distant)
+    patterns = (likeness - each - each[:, None] + usual) * distant
+    by_chance = 2 * patterns.std(where=distant) * len(pieces) ** 0.5
+    return round(float((np.linalg.eigvalsh(patterns)[-1] - by_chance) / len(pieces) / max(usual, 1e-3)), 2)
 
 
 def second_person(frames: Frames, speech: Mask) -> Mask | None:

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 
@@ -17,12 +17,14 @@ from ...core.records.feed import Cast
 from ...core.records.speech import Diarization, Transcript
 from ...core.slots import AUDIO, CAST, DIARIZATION, TRANSCRIPT
 from ...core.store import Slot
+from ..recording import Floats
 from . import IDENTIFICATION_VERSION
 from .alignment import align
 from .background import load_background
 from .cues import Cues, find_cues
 from .frames import FRAMES, Frames
 from .profiles import Gallery, Profile, build_profile, cosines, sameness
+from .splitting import PERHAPS_TWO, mixedness
 from .timeline import STEPS_PER_S, Timeline, TurnEdit, build_timeline, steps
 
 _LONGEST_REPLAY_S = 600  # Adverts, trailers and the voice of a jingle speak for less.
@@ -40,6 +42,7 @@ class HeardVoice(Record, frozen=True):
     twins: tuple[str, ...]  # The other voices that the diarizer made of the same person.
     phrases: tuple[int, ...]  # A sample of hashes, to find the same recording in other episodes.
     label: str | None = None  # The name that an existing transcript gives it.
+    mixedness: float = 0.0
 
 
 class Summary(Record, frozen=True):
@@ -70,7 +73,8 @@ def load_summary(folder: Path, edits: Sequence[TurnEdit]) -> Summary:
 def main_person_share(diarization: Diarization, frames: Frames) -> float:
     """Of the speech by voices that are long enough to tell apart."""
     timeline = build_timeline(diarization)
-    profiles, twins = _related(_profiles(timeline, diarization, frames))
+    values = _frames_by_voice(timeline, frames)
+    profiles, twins = _related(_profiles(timeline, diarization, values), values)
     spoken = {voice: int(timeline.of(voice).sum()) for voice in profiles}
     people = [sum(spoken[each] for each in (voice, *twins[voice])) for voice in profiles]
     return max(people) / sum(spoken.values()) if people else 1.0
@@ -83,14 +87,18 @@ def _summarise(
     passages = align(transcript.words, timeline, edits)
     dialogue = [(passage.voice, transcript.text(passage.first_word, passage.end_word)) for passage in passages]
     cues = find_cues(dialogue, cast)
-    profiles, twins = _related(_profiles(timeline, diarization, frames))
+    values = _frames_by_voice(timeline, frames)
+    profiles, twins = _related(_profiles(timeline, diarization, values), values)
+    # An embedding model seldom takes two people for one, and rightly keeps one person on two microphones together.
+    may_mix = diarization.count == "found" and not diarization.embedding_model and not diarization.names
     voices = []
     for voice in timeline.voices:
         seconds = int(timeline.of(voice).sum()) / STEPS_PER_S
         phrases = _phrases([text for speaker, text in dialogue if speaker == voice and seconds < _LONGEST_REPLAY_S])
         label = _in_full(diarization.names[voice], cast) if voice in diarization.names else None
-        said = cues.get(voice, Cues())
-        voices.append(HeardVoice(voice, seconds, profiles.get(voice), said, tuple(twins[voice]), phrases, label))
+        mixed = mixedness(values[voice]) if may_mix else 0.0
+        said, profile = cues.get(voice, Cues()), profiles.get(voice)
+        voices.append(HeardVoice(voice, seconds, profile, said, tuple(twins[voice]), phrases, label, mixed))
     return Summary(cast, tuple(voices))
 
 
@@ -100,7 +108,11 @@ def _in_full(label: str, cast: Cast) -> str:
     return fitting[0] if len(fitting) == 1 and " " in fitting[0] else label
 
 
-def _profiles(timeline: Timeline, diarization: Diarization, frames: Frames) -> dict[str, Profile]:
+def _frames_by_voice(timeline: Timeline, frames: Frames) -> dict[str, Floats]:
+    return {voice: frames.values(frames.rows(timeline.alone(voice))) for voice in timeline.voices}
+
+
+def _profiles(timeline: Timeline, diarization: Diarization, values: Mapping[str, Floats]) -> dict[str, Profile]:
     voiceprints = defaultdict(list)
     original = build_timeline(diarization)
     for voiceprint in diarization.voiceprints:
@@ -113,20 +125,22 @@ def _profiles(timeline: Timeline, diarization: Diarization, frames: Frames) -> d
                 voiceprints[timeline.voices[counts.argmax()]].append(voiceprint.vector)
     profiles = {}
     for voice in timeline.voices:
-        values = frames.values(frames.rows(timeline.alone(voice)))
-        if profile := build_profile(values, voiceprints[voice], diarization.embedding_model, load_background()):
+        if profile := build_profile(values[voice], voiceprints[voice], diarization.embedding_model, load_background()):
             profiles[voice] = profile
     return profiles
 
 
-def _related(profiles: dict[str, Profile]) -> tuple[dict[str, Profile], dict[str, list[str]]]:
+def _related(
+    profiles: dict[str, Profile], values: Mapping[str, Floats]
+) -> tuple[dict[str, Profile], dict[str, list[str]]]:
     """The profiles with how alike the episode's different people sound, and each voice's twins."""
     gallery = Gallery.of(list(profiles.values()), load_background())
     scores = {voice: dict(zip(profiles, gallery.by_gmm(profile), strict=True)) for voice, profile in profiles.items()}
     twins, by_gmm, by_voiceprint = defaultdict(list), [], defaultdict(list)
     for a, b in combinations(profiles, 2):
         pair = cosines(profiles[a], profiles[b])
-        if sameness(profiles[a], profiles[b]) > _TWIN_SAMENESS and min(pair.values(), default=1) > _TWIN_COSINE:
+        alike = sameness(profiles[a], profiles[b]) > _TWIN_SAMENESS and min(pair.values(), default=1) > _TWIN_COSINE
+        if alike and not _fall_apart(values[a], values[b]):
             twins[a].append(b)
             twins[b].append(a)
             continue
@@ -137,6 +151,12 @@ def _related(profiles: dict[str, Profile]) -> tuple[dict[str, Profile], dict[str
     centres = {model: _at_least(values, _COSINE_SPREAD) for model, values in by_voiceprint.items()}
     related = {voice: msgspec.structs.replace(profile, kinship=kinship) for voice, profile in profiles.items()}
     return {voice: profile.with_centres(centres) for voice, profile in related.items()}, twins
+
+
+def _fall_apart(a: Floats, b: Floats) -> bool:
+    """An echoing room makes everyone in it alike, but equal shares of two people still form two camps."""
+    length = min(len(a), len(b))
+    return mixedness(np.concatenate([a[:length], b[:length]])) > PERHAPS_TWO
 
 
 def _at_least(values: Sequence[float], spread: float) -> float:

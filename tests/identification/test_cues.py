@@ -84,6 +84,33 @@ def test_thanking_two_people_points_at_neither():
     assert cues["before"].addressed == {}
 
 
+@pytest.mark.parametrize(
+    ("dialogue", "name"),
+    [
+        ([("A", "Hello, I'm Eva Stein and I teach.")], "Eva Stein"),
+        ([("A", "Ich heiße Katrin Vogel.")], "Katrin Vogel"),
+        ([("host", "Welcome to the show, Eva."), ("A", "Glad to be here.")], "Eva"),
+        ([("A", "So ist es."), ("host", "Danke dir, Katrin.")], "Katrin"),
+        ([("A", "I'm Roman Catholic, and I'm American.")], None),
+        ([("A", "Ich bin Lehrerin, und ich bin Teil des Teams.")], None),
+        ([("A", "She said, I'm Eva Stein.")], None),
+        ([("A", "I'm Nicola Dowling.")], None),
+        ([("A", "So it is."), ("host", "Thanks, Nik.")], None),
+        ([("A", "I'm Joyce."), ("host", "Thanks, Eva.")], None),
+    ],
+)
+def test_a_voice_may_go_by_a_name_that_is_not_in_the_cast(dialogue, name):
+    assert find_cues(dialogue, CAST)["A"].other_name == name
+
+
+@pytest.mark.parametrize(
+    ("sentence", "names"),
+    [("And so Martin left for Paris. ", ("Joyce Martin",)), ("I met Steve Martin at Martin College. ", ())],
+)
+def test_a_voice_that_keeps_saying_a_surname_speaks_of_that_person(sentence, names):
+    assert find_cues([("A", sentence * 4)], CAST)["A"].speaks_of == names
+
+
 @given(st.sampled_from(["I'm ", "ich bin ", "Thanks, ", "hi Dr."]), st.text())
 def test_any_text_gives_only_names_of_the_cast(phrase, rest):
     cues = find_cues([("A", phrase + rest)], CAST)["A"]

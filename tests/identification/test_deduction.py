@@ -71,6 +71,27 @@ def test_a_listed_non_speaker_beside_the_real_guest_names_nobody(interviews):
     assert interviews.names("e4") == {"ann": ANN}
 
 
+@pytest.mark.parametrize(
+    ("said", "suggested"),
+    [("Hello, I'm Eva Stein.", EVA), ("Later on Twain wrote that he was no saint. " * 4, "Mark Twain")],
+)
+def test_an_unlisted_guest_whose_words_belie_a_listed_name_does_not_get_it(interviews, said, suggested):
+    interviews.record("e4", [f"*{ANN}", "Mark Twain"], ["ann", ("eva", 30, said)])
+    assert (interviews.names("e4"), interviews.suggestions("e4")) == ({"ann": ANN}, {"eva": suggested})
+
+
+def test_a_host_who_is_once_called_something_else_keeps_the_name(interviews):
+    interviews.record("e4", [f"*{ANN}", EVA], ["ann", ("eva", 30, "Thanks, Susan. It is good to be here.")])
+    assert interviews.names("e4") == {"ann": ANN, "eva": EVA}
+
+
+@pytest.mark.parametrize("host", ["ann", "a stand-in host"])
+def test_a_voice_that_holds_host_and_guest_is_only_suggested_and_teaches_nothing(interviews, host):
+    interviews.record("e4", [f"*{ANN}", EVA], [host, "eva"] * 2, diarized=["both"] * 4)
+    assert (interviews.names("e4"), len(interviews.suggestions("e4"))) == ({}, 1)
+    assert not any("e4" in person.episode_ids for person in interviews.rebuild().people)
+
+
 def test_a_wrong_name_goes_when_its_owner_is_heard(interviews):
     interviews.record("e4", [f"*{ANN}", EVA], ["ann", "stranger"])
     assert interviews.namings("e4")["stranger"].method == "feed"
@@ -117,6 +138,12 @@ def test_spellings_of_one_name_do_not_compete(interviews):
 def test_a_recurring_advert_is_neither_host_nor_guest(studio):
     for key, guest in [("e1", BEN), ("e2", CLEO), ("e3", DEV)]:
         studio.record(key, [f"*{ANN}", guest], [("advert", 25, ADVERT), "ann", guest])
+    assert studio.names("e2") == {"ann": ANN, CLEO: CLEO}
+
+
+def test_a_long_block_of_adverts_in_every_episode_is_no_rival_for_the_host(studio):
+    for key, guest in [("e1", BEN), ("e2", CLEO)]:
+        studio.record(key, [f"*{ANN}", guest], [("advert", 130, ADVERT), "ann", guest])
     assert studio.names("e2") == {"ann": ANN, CLEO: CLEO}
 
 

@@ -42,7 +42,7 @@ class NeuralDiarizer:
     def load(cls, model: str, folder: Path) -> "NeuralDiarizer":
         pipeline = _load_pipeline(model, folder)
         embedding_model = _weights_identity(pipeline._embedding)
-        device = _best_device()
+        device = best_device()
         if device.type == "cpu":  # A GPU gains little, and Apple's refuses so long a convolution before macOS 15.1.
             share_filters(pipeline)
         pipeline.to(device)
@@ -82,7 +82,7 @@ def _load_pipeline(model: str, folder: Path) -> Any:
     return pipeline
 
 
-def _best_device() -> torch.device:
+def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu")
 
 
