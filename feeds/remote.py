@@ -1,5 +1,6 @@
 """Reading a feed from the web: conditionally, at its newest address, and through all its pages."""
 
+import hashlib
 import logging
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -104,16 +105,20 @@ def _fetch(address: str, source: str, may_be_private: bool, validators: Validato
                 media_suffix(reply.address) and content_type.endswith(("octet-stream", "/ogg"))
             )
             data = b"" if is_recording else b"".join(reply.chunks(MAX_FEED_BYTES))
+        sha256 = None if is_recording else hashlib.sha256(data).hexdigest()
+        if sha256 and sha256 == validators.sha256 and not reply.permanent_hops:
+            return None
         name = f"The answer of {host_of(reply.address)}"
         if is_recording:
             page = _recording(address)
         else:
             page = parse_feed(data, reply.address, name, source=source, content_type=content_type)
         kept = (received.get(header, "") for header in ("etag", "last-modified"))
+        etag, last_modified = (value if value and value.isascii() else None for value in kept)
         return RemoteFeed(
             page=replace(page, title=page.title or host_of(address)),
             source=reply.permanent_address,
-            validators=Validators(*(value if value and value.isascii() else None for value in kept)),
+            validators=Validators(etag, last_modified, sha256),
             source_is_private=reply.private_hops[reply.permanent_hops],
             media_may_be_private=reply.private_hops[0] if is_recording else all(reply.private_hops),
             is_recording=is_recording,

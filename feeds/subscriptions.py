@@ -115,7 +115,7 @@ def _read_remote(archive: Archive, source: str, known: Show | None, *, may_be_pr
 
 def _read_feed_file(archive: Archive, path: Path, known: Show | None) -> Listing:
     data = read_document(path)
-    validators = Validators(etag=hashlib.sha256(data).hexdigest())
+    validators = Validators(sha256=hashlib.sha256(data).hexdigest())
     if known and _validators(known, str(path)) == validators:
         return Listing(known, known.listed)
     page = parse_feed(data, str(path), str(path))

@@ -37,6 +37,7 @@ class Validators(Record, frozen=True):
 
     etag: str | None = None
     last_modified: str | None = None
+    sha256: str | None = None  # Spares parsing a feed file, or the answer of a host that ignores the other two.
 
 
 class Show(Record, frozen=True):

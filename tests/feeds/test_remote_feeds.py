@@ -30,6 +30,14 @@ def test_polling_is_conditional(archive, site):
     assert [sent["If-None-Match"], sent["If-Modified-Since"]] == list(validators.values())
 
 
+def test_unchanged_feed_is_not_parsed_again_even_without_validators(archive, site, monkeypatch):
+    first = subscribe(archive, site.serve("/feed", rss(item(1)), rss(item(1)), rss(item(2), item(1))))
+    with monkeypatch.context() as patch:
+        patch.delattr(remote, "parse_feed")
+        assert poll(archive, first.show.show_id) == first
+    assert titles(poll(archive, first.show.show_id)) == ["Part 2", "Part 1"]
+
+
 def test_pages_are_read_to_the_end_and_cycles_stop(archive, site):
     site.serve("/2", rss(next_page("/3"), item(3), item(2)))
     site.serve("/3", rss(next_page("/2"), item(1)))
