@@ -1,5 +1,6 @@
 """Atomic writes, content hashes and reading text that people saved."""
 
+import codecs
 import hashlib
 import os
 import uuid
@@ -45,7 +46,10 @@ def read_text(path: Path) -> str:
     """A text file in UTF-8, UTF-16 or Windows-1252. Guessing among more encodings misreads valid UTF-8."""
     from bs4.dammit import UnicodeDammit
 
-    decoded = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"])
+    content = path.read_bytes()
+    if not content.removeprefix(codecs.BOM_UTF8):
+        return ""
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
     if decoded.unicode_markup is None or decoded.contains_replacement_characters:
         raise PodfactsError(f"{path} is not a text file. If it is one, save it as UTF-8.")
     return decoded.unicode_markup

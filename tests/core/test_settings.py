@@ -59,3 +59,16 @@ def test_a_bad_setting_is_named_in_one_line(archive, text, cause):
     with pytest.raises(PodfactsError, match=cause) as raised:
         load_settings(archive)
     assert "\n" not in str(raised.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("value", ['["José Müller", "Zoë"]', '"José Müller; Zoë,"'])
+def test_a_vocabulary_reads_the_same_however_it_is_typed_and_saved(archive, encoding, value):
+    archive.settings_file.write_text(f"vocabulary = {value}", encoding)
+    assert load_settings(archive).vocabulary == ("José Müller", "Zoë")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_an_empty_settings_file_gives_the_defaults(archive, encoding):
+    archive.settings_file.write_text("", encoding)
+    assert load_settings(archive).strictness == "strict"
