@@ -47,7 +47,7 @@ class VoiceType(Record, frozen=True):
 def voice_type(sounds: Sequence[Sound]) -> VoiceType:
     if not sounds:
         return VoiceType(None, "too little speech")
-    votes: Counter[Label] = Counter(filter(None, map(_vote, sounds)))
+    votes = Counter(map(_vote, sounds))
     label: Label = "lower" if votes["lower"] > votes["higher"] else "higher"
     agreeing = votes[label]
     pitch_hz, resonance_hz = median(each.pitch_hz for each in sounds), median(each.resonance_hz for each in sounds)

@@ -170,3 +170,9 @@ def test_the_report_needs_no_other_file_and_keeps_names_as_text(show, tmp_path):
     assert not re.search(r"<(img|script|link|b>)|url\(|https?:", report)
     for text in ("&lt;img/src=&#34;x&#34;&gt;", "By &lt;b&gt;kind", "Who is confused", "against strictness", "<circle"):
         assert text in report
+
+
+def test_a_subcommand_is_not_taken_for_a_reference(show):
+    with pytest.raises(PodfactsError, match="There is no LLM to evaluate"):
+        run("masked-turns", "cases.jsonl", "--json")
+    assert all(text in run("--help") for text in ("--corrected", "masked-turns"))
