@@ -8,6 +8,7 @@ without any dialogue that the show speaks.
 
 import argparse
 import json
+import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,14 +19,18 @@ import numpy as np
 from podfacts.core.archive import Archive
 from podfacts.core.files import digest
 from podfacts.core.models import cache_folder, model_version
-from podfacts.core.records.speech import Word
+from podfacts.core.records.speech import SpeakerCount, Transcript, Word
 from podfacts.core.records.turns import Identification, Turn
 from podfacts.core.slots import DIARIZATION, TRANSCRIPT
 from podfacts.feeds.removal import current_shows
 from podfacts.refinement import cues
 from podfacts.refinement.refiner import refine
 from podfacts.refinement.runtimes.selection import load_llm
+from podfacts.speech.decoding import decode
+from podfacts.speech.diarization.diarizers import GMM, load_diarizer
+from podfacts.speech.identification.frames import store_frames
 from podfacts.speech.identification.turns import find_turns
+from podfacts.speech.recording import Recording
 from podfacts.tools import fit_cues
 
 WORD_END_S = 0.3  # A word's start is often drawn out over the pause before it.
@@ -51,9 +56,24 @@ def people_of(turns: Sequence[Turn], truth: Sequence[set[str]]) -> dict[str, str
     return {voice: counts.most_common(1)[0][0] for voice, counts in heard.items()}
 
 
-def count(folder: Path, rttm: Path, model: str) -> Counter[str]:
+def turns_in_noise(transcript: Transcript, audio: Path, speakers: int, snr_db: float) -> tuple[Turn, ...]:
+    """The built-in diarizer hears the audio under white noise. The words stay, and the count of speakers is given."""
+    clean = decode(audio)
+    noise = np.random.default_rng(0).normal(scale=clean.samples.std() / 10 ** (snr_db / 20), size=len(clean.samples))
+    recording = Recording((clean.samples + noise).astype(np.float32))
+    diarization = load_diarizer(GMM).diarize(recording, SpeakerCount(speakers, speakers))
+    with tempfile.TemporaryDirectory() as scratch:
+        store_frames(Path(scratch), recording, diarization, "")
+        return find_turns(Path(scratch), transcript, diarization)
+
+
+def count(folder: Path, rttm: Path, model: str, snr_db: float | None) -> Counter[str]:
     transcript = TRANSCRIPT.read(folder)
-    turns, truth = find_turns(folder, transcript, DIARIZATION.read(folder)), true_speakers(rttm, transcript.words)
+    truth = true_speakers(rttm, transcript.words)
+    if snr_db is None:
+        turns = find_turns(folder, transcript, DIARIZATION.read(folder))
+    else:
+        turns = turns_in_noise(transcript, rttm.with_suffix(".wav"), len(set().union(*truth)), snr_db)
     scores = cache_folder() / "masked-turns" / digest(model_version(model))
     refinement = refine(transcript, Identification(turns, ()), lambda: load_llm(model), scores)
     people = people_of(turns, truth)
@@ -87,6 +107,7 @@ def main() -> None:
     parser.add_argument("archive", type=Path)
     parser.add_argument("shows", type=Path, nargs="+", help="folders of RTTM files, named by guid or title")
     parser.add_argument("--llm", default="HuggingFaceTB/SmolLM2-1.7B-Instruct")
+    parser.add_argument("--snr", type=float, help="diarize the show's WAV files again, with noise this many dB below")
     options = parser.parse_args()
     references = {path.stem: path for show in options.shows for path in show.glob("*.rttm")}
     examples = fit_cues.read_examples(options.data / "dialogues")
@@ -95,7 +116,7 @@ def main() -> None:
     with patch.object(cues, "load_weights", lambda: weights):
         for episode in (episode for show in current_shows(archive) for episode in show.episodes):
             if rttm := references.get(episode.guid) or references.get(episode.title):
-                totals.update(count(archive.episode_folder(episode.episode_id), rttm, options.llm))
+                totals.update(count(archive.episode_folder(episode.episode_id), rttm, options.llm, options.snr))
     print(json.dumps(totals))
 
 

@@ -74,7 +74,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder that holds dialogues/")
     parser.add_argument("show", type=Path, help="the folder to write")
-    parser.add_argument("--episodes", type=int, default=6)
+    parser.add_argument("--episodes", type=int, default=4)
     parser.add_argument("--turns", type=int, default=60, help="in each episode")
     options = parser.parse_args()
     voices = [

@@ -19,9 +19,9 @@ from ..core.language_model import LanguageModel
 from ..core.progress import Progress
 from ..core.records.base import Record
 from ..core.records.speech import Transcript, Word
-from ..core.records.turns import Decision, Identification, Turn
+from ..core.records.turns import BACKCHANNEL_WORDS, Decision, Identification, Turn
 from ..core.settings import language_code
-from .refiner import BACKCHANNEL_WORDS, refine
+from .refiner import refine
 from .window import MASK, Window, window_around
 
 _Text = Annotated[str, msgspec.Meta(pattern=r"\S")]

@@ -11,15 +11,13 @@ from ..core.cache import cached
 from ..core.files import digest
 from ..core.language_model import LanguageModel
 from ..core.records.speech import Transcript
-from ..core.records.turns import Decision, Identification, Refinement, Turn
+from ..core.records.turns import BACKCHANNEL_WORDS, Decision, Identification, Refinement, Turn
 from .calibration import CALIBRATION, DECIDED_ODDS, SETTLED_FROM, Scores, combine
 from .cues import cue_scores
 from .window import PREAMBLE, WORDS_AFTER, WORDS_BEFORE, WORDS_OF_TARGET, Window, window_around
 
 _CODE_VERSION = 2  # Raise it also after fitting the cues again.
 REFINEMENT_VERSION = digest(_CODE_VERSION, PREAMBLE, WORDS_BEFORE, WORDS_OF_TARGET, WORDS_AFTER, CALIBRATION)
-
-BACKCHANNEL_WORDS = 3
 
 
 def refine(

@@ -4,6 +4,8 @@ from typing import Literal
 
 from .base import Record
 
+BACKCHANNEL_WORDS = 3  # The most words of a turn such as "Mhm." or "Oh, I see."
+
 
 class Turn(Record, frozen=True):
     """Words `first_word:end_word` of the transcript. An episode's turns hold each word once, in order."""

@@ -129,9 +129,8 @@ class ServerModel:
         # Ollama passes requests for its cloud models on to the internet, so such a one has to be named.
         if len(served) == 1 and not served[0].endswith("cloud"):
             return served[0]
-        raise PodfactsError(
-            f"Name a model in the setting llm, as in {self._server}#MODEL. The server has: {', '.join(served) or 'none'}."
-        )
+        names = ", ".join(served) or "none"
+        raise PodfactsError(f"Name a model in the setting llm, as in {self._server}#MODEL. The server has: {names}.")
 
 
 def _parsed(address: str) -> httpx.URL:

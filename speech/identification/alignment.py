@@ -54,6 +54,10 @@ def align(words: Sequence[Word], timeline: Timeline, edits: Sequence[TurnEdit] =
     return [Passage(first, end, voices[path[first]]) for first, end in pairwise([0, *breaks, len(words)])]
 
 
+def ends_sentence(word: Word) -> bool:
+    return bool(_SENTENCE_END.search(word.text))
+
+
 def _fit(words: Sequence[Word], timeline: Timeline) -> NDArray[np.float64]:
     """(word, voice) the share of the word that the voice covers, less its distance where it covers none."""
     ends = np.array([word.end_s for word in words]) * STEPS_PER_S
@@ -76,7 +80,7 @@ def _nearness(speech: Mask, first: NDArray[np.int_], end: NDArray[np.int_]) -> N
 
 
 def _change_cost(before: Word, after: Word) -> float:
-    if _SENTENCE_END.search(before.text) or after.start_s - before.end_s > LONGEST_SILENCE_S:
+    if ends_sentence(before) or after.start_s - before.end_s > LONGEST_SILENCE_S:
         return _AT_SENTENCE
     if _CLAUSE_END.search(before.text) or after.start_s - before.end_s > _PAUSE_S:
         return _AT_CLAUSE

@@ -63,6 +63,35 @@ def test_a_voice_with_hardly_any_speech_has_only_near_ties_and_no_name(studio):
     assert "phantom" not in studio.namings("e1")
 
 
+def test_a_sentence_that_the_diarizer_left_in_another_voices_turn_becomes_a_near_tie(studio):
+    studio.record("e1", [], ["ann", ("ben", 1.5, "Oh, really?"), "ann", "ben"], diarized=["ann", "ann", "ann", "ben"])
+    turns = studio.turns("e1")
+    assert [(turn.voice[-1], turn.near_tie) for turn in turns] == [
+        ("0", False),
+        ("0", True),
+        ("0", False),
+        ("1", False),
+    ]
+    assert [turn.first_word for turn in turns[1:]] == [turn.end_word for turn in turns[:-1]]
+    assert turns[1].end_word - turns[1].first_word == 2
+    assert max(turns[1].candidates, key=turns[1].candidates.get) == "SPEAKER_01"
+
+
+def test_a_voice_made_of_many_backchannels_has_only_near_ties(studio):
+    lines = ["ben", *["ann", ("ben", 1, "Mhm.")] * 6]
+    studio.record("e1", [], lines, diarized=["ben", *["ann", "phantom"] * 6])
+    assert [turn.near_tie for turn in studio.turns("e1")] == [False, *[False, True] * 6]
+
+
+def test_a_first_word_that_is_timed_before_any_speech_is_no_near_tie(studio):
+    speech = (Speech(9, 19, "SPEAKER_00"), Speech(20, 30, "SPEAKER_01"))
+    starts = (0, 9, 11, 13, 15, 20, 22, 24, 26)
+    words = tuple(Word(start_s, start_s + 2, " word") for start_s in starts)
+    silence = recording_of(np.zeros((3000, 30), np.float32))
+    studio.store("e1", cast_of(), silence, Transcript("en", words), Diarization(speech, speech))
+    assert [(turn.end_word, turn.near_tie) for turn in studio.turns("e1")] == [(1, False), (5, False), (9, False)]
+
+
 @pytest.mark.parametrize(
     ("speech", "words", "voices"),
     [

@@ -5,10 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from podfacts.core.episode_state import EpisodeState
 from podfacts.core.errors import PodfactsError
-from podfacts.core.records.feed import Cast, CastMember
+from podfacts.core.records.feed import Cast, CastMember, Episode, Show
 from podfacts.core.records.speech import Transcript, Word
 from podfacts.core.records.turns import Identification, Naming, Turn
+from podfacts.core.slots import IDENTIFICATION, REFINEMENT, TRANSCRIPT
+from podfacts.graph.warehouse.rows import EpisodeRows
 from podfacts.refinement import cues
 from podfacts.refinement.refiner import refine
 from podfacts.refinement.runtimes.selection import load_llm
@@ -193,6 +196,16 @@ def test_an_mhm_labelled_as_an_absent_host_loses_that_name_and_ends_the_dispute(
     refinement = refine(transcript, named, lambda: Reader(0), tmp_path)
     assert [turn.voice for turn in refinement.turns] == ["two", "one", "two", "one"]
     assert verify("ep", cast, named, refinement, 60, 60).verdict == "resolved_by_refinement"
+
+
+def test_a_decision_is_published_with_its_window_scores_and_model(tmp_path, no_cues):
+    transcript, identification = interrupted()
+    TRANSCRIPT.write(tmp_path, transcript, "")
+    IDENTIFICATION.write(tmp_path, identification, "")
+    REFINEMENT.write(tmp_path, refine(transcript, identification, lambda: Reader(-10), tmp_path), "", model="maker/llm")
+    [row] = EpisodeRows(Show("s", "S", ""), Episode("e", "s", "", "", ""), EpisodeState(tmp_path)).near_ties()
+    assert (row["model"], row["llm_scores"], row["decided"]) == ("maker/llm", {"one": 0, "two": -20}, True)
+    assert "?: old harbour wall" in row["context"]
 
 
 def test_a_failing_llm_fails_the_episode(tmp_path, no_cues):
