@@ -10,7 +10,9 @@ from ..core.records.feed import Episode
 from ..core.records.speech import SHORTEST_S, Speech
 from ..core.records.turns import Identification, Naming, Refinement
 from ..core.slots import IDENTIFICATION
+from ..feeds.transcripts.labels import name_in
 from ..speech.identification.decisions import anchored_decisions, turn_edits
+from .labels import some_of
 from .reference import Line, Reference
 from .results import Results
 from .scoring import Trial
@@ -49,7 +51,10 @@ def corrected_trial(
     notes = ["The reference is your corrections, which show confusion, names and cpWER but not DER or WER."]
     if not anchored_decisions(archive, episode.episode_id):
         notes.append("You have corrected nothing in it, so what podfacts found is taken as true.")
-    return Trial(_reference(corrected, found), found.renamed(namings), rules, is_corrected=True, notes=tuple(notes))
+    reference = _reference(corrected, found)
+    if unnamed := [label for label in reference.speakers if not name_in(label)]:
+        notes.append(f"You left {some_of(unnamed)} without a name, so any name for that speech counts as wrong.")
+    return Trial(reference, found.renamed(namings), rules, is_corrected=True, notes=tuple(notes))
 
 
 def _reference(corrected: Results, found: Results) -> Reference:
