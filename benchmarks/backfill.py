@@ -81,8 +81,13 @@ def served(show: Show) -> Iterator[None]:
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
             name = Path(self.path).stem
+            if self.headers["If-None-Match"] == (version := f'"{show.episodes}"'):
+                self.send_response(304)
+                self.end_headers()
+                return
             body = show.feed() if name == "feed" else wav(np.zeros(16000)) if int(name) % show.speech_every else speech
             self.send_response(200)
+            self.send_header("ETag", version)
             self.end_headers()
             self.wfile.write(body)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from .archive import read_json, write_json
-from .failures import FAILURE_SUFFIX, Failure, clear_failure, read_failure, record_failure  # noqa: F401
+from .failures import FAILURE_SUFFIX, Failure, clear_failure, read_failure
 from .files import write_atomically
 from .slots import EPISODE_SLOTS
 from .store import Slot, Stamp
@@ -17,6 +17,8 @@ from .store import Slot, Stamp
 _REQUEST = "request.json"
 _WITHDRAWN = "withdrawn"
 _CLOCK_STEP_NS = 3 * 10**9  # Two changes this close together may leave a folder with the same time.
+
+_Stamps = dict[str, Stamp]  # By stage.
 
 
 def source_digest(stamps: Mapping[str, Stamp], source: str) -> str | None:
@@ -43,21 +45,21 @@ class EpisodeState:
         return slot.file_name in self._files
 
     @cached_property
-    def stamps(self) -> dict[str, Stamp]:
+    def _results(self) -> tuple[_Stamps, _Stamps]:
         if not self._files:
-            return {}
+            return {}, {}
         changed_ns = self.folder.stat().st_ctime_ns
         is_at_rest = time.time_ns() - changed_ns > _CLOCK_STEP_NS
-        return _remembered_stamps(self.folder, changed_ns) if is_at_rest else _read_stamps(self.folder)
+        return _remembered_results(str(self.folder), changed_ns) if is_at_rest else _read_results(self.folder)
 
-    @cached_property
-    def finished(self) -> dict[str, Stamp]:
+    @property
+    def stamps(self) -> _Stamps:
+        return self._results[0]
+
+    @property
+    def finished(self) -> _Stamps:
         """The results that fit together. Turns, say, are worthless once their transcript has been made again."""
-        finished: dict[str, Stamp] = {}
-        for name, stamp in self.stamps.items():
-            if all(source_digest(finished, source) == digest for source, digest in stamp.sources.items()):
-                finished[name] = stamp
-        return finished
+        return self._results[1]
 
     @cached_property
     def failures(self) -> list[Failure]:
@@ -107,10 +109,15 @@ def withdraw_request(folder: Path) -> None:
 
 
 @lru_cache(maxsize=5000)
-def _remembered_stamps(folder: Path, changed_ns: int) -> dict[str, Stamp]:
+def _remembered_results(folder: str, changed_ns: int) -> tuple[_Stamps, _Stamps]:
     """Results are only ever renamed into place, which changes their folder."""
-    return _read_stamps(folder)
+    return _read_results(Path(folder))
 
 
-def _read_stamps(folder: Path) -> dict[str, Stamp]:
-    return {slot.name: stamp for slot in EPISODE_SLOTS if (stamp := slot.stamp(folder))}
+def _read_results(folder: Path) -> tuple[_Stamps, _Stamps]:
+    stamps = {slot.name: stamp for slot in EPISODE_SLOTS if (stamp := slot.stamp(folder))}
+    finished: _Stamps = {}
+    for name, stamp in stamps.items():
+        if all(source_digest(finished, source) == digest for source, digest in stamp.sources.items()):
+            finished[name] = stamp
+    return stamps, finished

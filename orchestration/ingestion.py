@@ -79,6 +79,7 @@ class Ingestion:
             for lock in self._archive.locks_folder.glob("*.lock"):
                 if lock.name.partition(".")[0] in episode_ids:
                     lock.unlink()
+            self._rebuild_roster()
             self._settle()
 
     def cancel(self, episode_ids: Collection[str]) -> set[str | None]:
@@ -94,6 +95,7 @@ class Ingestion:
             self.publish()
             return
         with self._alone():
+            self._rebuild_roster()
             self._settle()
         if message := next(filter(None, self._last_failures.values()), None):
             raise PodfactsError(message)
@@ -128,26 +130,32 @@ class Ingestion:
             unheard.remove(order.work.episode_id)
             if unheard and self._is_publication_due():
                 ready = [key for key in unnamed if key not in unheard and key not in self._runs.busy()]
+                self._published_at = time.monotonic()  # Naming them publishes only if it takes long itself.
                 self._name(ready, wanted)
                 self._publish_meanwhile()
                 for key in ready:
                     del unnamed[key]
         self._runs.finish()
-        self._name(unnamed, wanted)
+        has_named = self._name(unnamed, wanted)
         self._runs.finish()
-        # Settling would take these further than `wanted` lets them go.
-        self._settle(skip=() if FACTS.name in wanted else {work.episode_id for work in works})
+        if orders or has_named:
+            self._rebuild_roster()
+        # Settling would take these further than `wanted` lets them go, or look at them again for nothing.
+        is_settled = FACTS.name not in wanted or not (orders or has_named)
+        self._settle(skip={work.episode_id for work in works} if is_settled else ())
 
-    def _name(self, episode_ids: Collection[str], wanted: set[str]) -> None:
+    def _name(self, episode_ids: Collection[str], wanted: set[str]) -> bool:
+        """Whether any of them needed it."""
         self._rebuild_roster()
         heard = (work for work in map(Workspace(self._archive).episode, episode_ids) if is_heard(work.state()))
         orders = [Order(work, stages) for work in heard if (stages := outstanding(work, wanted & _AFTER))]
         for order in self._started(orders):
             if order is not orders[-1] and self._is_publication_due():
                 self._publish_meanwhile()
+        return bool(orders)
 
     def _settle(self, skip: Collection[str] = ()) -> None:
-        self._rebuild_roster()
+        """With the roster as it stands."""
         works = (work for work in Workspace(self._archive).episodes() if work.episode_id not in skip)
         for order in [Order(work, stages) for work in works if (stages := unsettled(work))]:
             self._start(order)

@@ -1,7 +1,8 @@
 """`podfacts ingest` and `podfacts add`."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -12,6 +13,7 @@ from ...core.errors import PodfactsError
 from ...core.failures import MAX_ATTEMPTS, clear_failure
 from ...core.records.feed import Episode
 from ...core.settings import load_layers
+from ...core.slots import VERIFICATION
 from ...feeds.removal import without_removed
 from ...graph.warehouse.queries import query
 from ..options import Since
@@ -82,23 +84,36 @@ def run_episodes(archive: Archive, episode_ids: Sequence[str], until: str = "war
     with open_ingestion(archive) as ingestion:
         ingestion.ingest(episode_ids, until)
 
-    among = "episode_id IN (SELECT unnest(?::VARCHAR[]))"
-    trouble = query(
-        archive,
-        f"""SELECT title, error FROM episodes WHERE error NOT NULL AND {among}
-            UNION ALL
-            SELECT title, 'disputed: ' || reason FROM findings JOIN episodes USING (episode_id)
-            WHERE severity = 'discrepancy' AND {among} ORDER BY ALL""",
-        [episode_ids, episode_ids],
-    )
     titles = defaultdict(list)
-    for title, message in trouble.rows:
+    for title, message in sorted(_troubles(archive, episode_ids)):
         titles[message].append(title)
     for message, affected in titles.items():
         complain(f"podfacts: {affected[0] if len(affected) == 1 else count(len(affected), 'episode')}: {message}")
-    ((facts, named),) = query(archive, f"SELECT count(*), count(speaker) FROM facts WHERE {among}", [episode_ids]).rows
-    say(f"{count(len(episode_ids), 'episode')}, {count(facts, 'fact')} ({named:,} with a name) in {archive.database}")
+    say(f"{count(len(episode_ids), 'episode')}{_fact_counts(archive, episode_ids)} in {archive.database}")
     return not titles
+
+
+def _troubles(archive: Archive, episode_ids: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Titles with their failures and disputed names."""
+    from ...assets.workspace import Workspace
+
+    for work in map(Workspace(archive).episode, episode_ids):
+        state = work.state()
+        for failure in state.failures[:1]:
+            yield work.episode.title, f"{failure.stage}: {failure.message}"
+        if (stamp := state.finished.get(VERIFICATION.name)) and stamp.summary["verdict"] == "disputed":
+            for finding in work.read(VERIFICATION).findings:
+                if finding.severity == "discrepancy":
+                    yield work.episode.title, f"disputed: {finding.reason}"
+
+
+def _fact_counts(archive: Archive, episode_ids: Sequence[str]) -> str:
+    """Empty while another program has the database open for writing, which is no fault of this ingest."""
+    sql = "SELECT count(*), count(speaker) FROM facts WHERE NOT recurring AND episode_id IN (SELECT unnest(?::TEXT[]))"
+    with suppress(PodfactsError):
+        ((facts, named),) = query(archive, sql, [episode_ids]).rows
+        return f", {count(facts, 'fact')} ({named:,} with a name)"
+    return ""
 
 
 def _subscribe(archive: Archive, sources: Sequence[str]) -> tuple[list["Listing"], list[str]]:

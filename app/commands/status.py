@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ...core.archive import Archive
 from ...core.episode_state import EpisodeState
+from ...core.errors import PodfactsError
 from ...core.failures import MAX_ATTEMPTS, PUBLICATION, read_failure
 from ...core.records.feed import Show
 from ...feeds.removal import current_shows
@@ -18,7 +19,7 @@ _SHOWN = 15
 _STATUSES = ("done", "partial", "waiting", "failed", "listed")
 
 _PUBLISHED = """
-    SELECT (SELECT count(*) FROM facts), (SELECT count(*) FROM people),
+    SELECT (SELECT count(*) FROM facts WHERE NOT recurring), (SELECT count(*) FROM people),
            sum(if(speaker IS NULL, 0, end_s - start_s)) / nullif(sum(end_s - start_s), 0) FROM turns"""
 
 _SECTIONS = {
@@ -60,11 +61,11 @@ def status() -> None:
         return
     import duckdb
 
-    with connect(archive.home) as database:
-        try:
+    try:
+        with connect(archive.home) as database:
             _report_database(database)
-        except duckdb.Error:
-            say("\nThe database is damaged or from an earlier version. `podfacts ingest` brings it up to date.")
+    except (PodfactsError, duckdb.Error) as error:
+        say(f"\nNothing is known of the published results. {str(error).splitlines()[0]}")
 
 
 def _report_episodes(archive: Archive, shows: list[Show]) -> None:

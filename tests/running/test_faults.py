@@ -92,6 +92,8 @@ def test_a_moved_archive_without_its_database_and_history_is_rebuilt(undisturbed
     ingest()
     assert result_times(home) == before
     assert all_rows(home) == undisturbed
+    with duckdb.connect(home / "podfacts.duckdb"):
+        assert "3 episodes in" in podfacts(home, "ingest").stdout
 
 
 def test_a_newer_format_is_refused_and_left_alone(show, home):
