@@ -3,13 +3,13 @@
 usage: python benchmarks/transcription.py DATA [--runs RUN...] [--standin DIR] [--senko PYTHON] [--model MODEL]
 
 DATA holds shows/hour and german/. Each run is a new process, timed from its start to its end, with word times on.
+Linux only.
 """
 
 import argparse
 import json
 import os
 import re
-import resource
 import subprocess
 import sys
 import tempfile
@@ -52,7 +52,8 @@ def transcribe_here(transcriber: str, model: str, audio: str) -> None:
         pipeline = whisper if transcriber == "sequential" else BatchedInferencePipeline(whisper)
         segments, _ = pipeline.transcribe(audio, word_timestamps=True, beam_size=1 if "greedy" in transcriber else 5)
         words = [(word.start, word.end, word.word) for segment in segments for word in segment.words or ()]
-    peak_gb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+    # Linux's ru_maxrss would include the parent's peak.
+    peak_gb = int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1e6
     print(json.dumps({"words": words, "peak_gb": peak_gb}))
 
 
@@ -157,10 +158,12 @@ def spelling(options: argparse.Namespace, scratch: Path) -> None:
 
 
 def memory(options: argparse.Namespace, scratch: Path) -> None:
-    samples = decode(options.data / HOUR).samples
-    for repeats in (1, 10):
-        peak_gb = transcribed("podfacts", options.model, write_wav(scratch / "long.wav", [samples] * repeats))[2]
-        print(f"{repeats} times hour: peak {peak_gb:.2f} GB", flush=True)
+    """Each hour holds `--spoken-minutes` of `hour`, and silence."""
+    speech = decode(options.data / HOUR).clip(0, 60 * options.spoken_minutes)
+    samples = np.pad(speech, (0, 3_600 * SAMPLE_RATE - len(speech)))
+    for hours in (1, 10):
+        peak_gb = transcribed("podfacts", options.model, write_wav(scratch / "long.wav", [samples] * hours))[2]
+        print(f"{hours} h: peak {peak_gb:.2f} GB", flush=True)
 
 
 OTHER_RUNS = {run.__name__: run for run in (german, spelling, memory)}
@@ -202,6 +205,7 @@ def main() -> None:
     parser.add_argument("--standin", help="The folder that benchmarks/standin.py built.")
     parser.add_argument("--senko", help="An interpreter that has senko.")
     parser.add_argument("--model", default="openai/whisper-small")
+    parser.add_argument("--spoken-minutes", type=int, default=60, help="Of each hour in the run memory.")
     parser.add_argument("--keep", type=Path, help="A new folder in which to keep the ingested archives.")
     options = parser.parse_args()
     if "senko" in options.runs and not (options.senko and "batched" in options.runs):

@@ -1,4 +1,4 @@
-"""From windows to timed words: a greedy draft, beam search where that is unsure, and known spellings."""
+"""From windows to timed words: the language, the text with known spellings, and its alignment."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from .coverage import SpeechMap
 from .spelling import Spellings
 from .whisper import Draft, Heard, Whisper
 
-BEAM_SIZE = 5
+_BEAM_SIZE = 5
 _HINT_WEIGHT = 3.0  # Feeds often carry their host's default tag, so it only settles close calls.
 _PLAINLY_FOREIGN = 0.6
 _SHORTEST_FOREIGN_S = 4.0
@@ -29,6 +29,12 @@ class Drafter:
     spellings: Spellings
     language: str
     language_is_given: bool
+
+    @property
+    def beam_sizes(self) -> tuple[int, ...]:
+        """Of the first pass, and of each retry. Without the speech around it, a dropped phrase mostly yields to the
+        same decoding. Greedy decoding keeps up with beam search only in English, which Whisper knows far best."""
+        return (1, 1, _BEAM_SIZE) if self.language == "en" else (_BEAM_SIZE, _BEAM_SIZE)
 
     def words(self, batch: Sequence[Heard], beam_size: int) -> list[Word]:
         """Timed in the recording."""

@@ -1,4 +1,4 @@
-"""Transcribing a recording: one fast greedy pass, then retries only where speech got no words."""
+"""Transcribing a recording: one fast pass, then retries only where speech got no words."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +14,7 @@ from ...core.records.speech import Transcript, Word
 from ..music import spans_worth_transcribing
 from ..recording import Recording
 from .coverage import SpeechMap, total_s
-from .drafting import BEAM_SIZE, Drafter, main_language
+from .drafting import Drafter, main_language
 from .repeats import collapse_repeats
 from .spelling import Spellings
 from .unspoken import drop_unspoken
@@ -24,7 +24,6 @@ from .windows import Window, pack
 TRANSCRIPTION_VERSION = 1
 
 _BATCH_WINDOWS = 8
-_RETRY_BEAMS = (1, BEAM_SIZE)  # Without the speech around it, a dropped phrase mostly yields to greedy decoding.
 _EDGE_S = 0.07  # Under half the shortest pause. A word may lie a little outside what was detected as speech.
 
 
@@ -50,16 +49,16 @@ def transcribe(
         heard_language = language or main_language(whisper, [heard for batch in opening for heard in batch], hint)
         drafter = Drafter(whisper, speech, known, heard_language, language_is_given=bool(language))
 
-        def write(batch: Sequence[Window], beam_size: int = 1, heard: list[Heard] | None = None) -> list[Word]:
+        def write(batch: Sequence[Window], beam_size: int, heard: list[Heard] | None = None) -> list[Word]:
             return drafter.words(heard or whisper.listen(recording, batch), beam_size)
 
-        words = []
-        for found in pool.map(write, batches, repeat(1), chain(opening, repeat(None))):
+        words, (first_beam, *retry_beams) = [], drafter.beam_sizes
+        for found in pool.map(write, batches, repeat(first_beam), chain(opening, repeat(None))):
             words += found
             progress.advance()
         words, removed = _cleaned(words, speech)
 
-        for beam_size in _RETRY_BEAMS:
+        for beam_size in retry_beams:
             phrases = speech.phrases_around(speech.gaps(words))
             missed = [span for phrase in phrases for span in speech.within(phrase.start_s, phrase.end_s)]
             found = chain.from_iterable(pool.map(write, batches_of(missed), repeat(beam_size)))

@@ -23,6 +23,8 @@ _OPENING_MARKS = "\"'“¿([{-"
 _CLOSING_MARKS = "\"'.。,，!！?？:：”)]}、"
 _WORKER_GB = 4  # Of the machine's memory for each worker, which holds the activations of a batch.
 _LANGUAGE_STRIDE = 4
+_SPEECH_LEVEL = 0.06
+_MAX_GAIN = 10
 
 
 @dataclass(frozen=True)
@@ -137,7 +139,7 @@ class Whisper:
         return Tokenizer(self._model.hf_tokenizer, self._model.model.is_multilingual, "transcribe", language)
 
     def _spectrogram(self, recording: Recording, window: Window) -> Floats:
-        samples = np.concatenate([recording.clip(piece.start_s, piece.end_s) for piece in window.pieces])
+        samples = np.concatenate([_levelled(recording.clip(piece.start_s, piece.end_s)) for piece in window.pieces])
         padded = np.pad(samples, (0, 30 * SAMPLE_RATE - len(samples)))
         return self._model.feature_extractor(padded, padding=0)
 
@@ -145,6 +147,12 @@ class Whisper:
 @lru_cache(maxsize=1)
 def load_whisper(model: str) -> Whisper:
     return Whisper(model)
+
+
+def _levelled(samples: Floats) -> Floats:
+    """Whisper tends to skip a quiet speaker beside a loud one."""
+    level = np.sqrt(np.square(samples).sum() / max(1, len(samples)))
+    return samples * np.float32(_SPEECH_LEVEL / max(level, _SPEECH_LEVEL / _MAX_GAIN))
 
 
 def _averaged(batch: Sequence[Heard], stride: int) -> Any:
