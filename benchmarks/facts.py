@@ -1,40 +1,50 @@
-"""Draws facts at random from speaker-labelled dialogues, each with its context, to be judged by a reader.
+"""Measures fact extraction on speaker-labelled dialogues, and prints facts with their context to be judged.
 
-python benchmarks/facts.py DIALOGUE.json... [--sample 100] [--llm MODEL] [--cache FOLDER]
-
-A dialogue is {"language": "en", "turns": [{"speaker": "...", "text": "..."}]}.
+python benchmarks/facts.py DIALOGUE.json... --sample 200       facts drawn at random
+python benchmarks/facts.py DIALOGUE.json... --passages         all facts of the passage a third of the way in
+python benchmarks/facts.py DIALOGUE.json... --plain 4          the same LLM given one plain prompt for each of 4 chunks
 """
 
 import argparse
-import json
 import random
-import re
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from dialogues import WORD_S, read_dialogue
+
+from podfacts.core.language_model import Message
+from podfacts.core.models import NONE
 from podfacts.core.records.facts import SPEAKER, Fact
-from podfacts.core.records.speech import Transcript, Word
+from podfacts.core.records.speech import Transcript
 from podfacts.graph.extraction.extractor import extract_facts
+from podfacts.graph.extraction.models import Models
 from podfacts.graph.extraction.recognizers import DEFAULT_RECOGNIZER, load_recognizer
+from podfacts.graph.vectors import DEFAULT_MODEL, load_encoder
 from podfacts.refinement.runtimes.selection import load_llm
 
-WORD_S = 0.36  # 10,000 words an hour.
-CONTEXT_WORDS = 40
+CONTEXT_WORDS = 30
+PASSAGE_WORDS = 700
+CHUNK_WORDS, CHUNK_ANSWER_TOKENS = 300, 200
+PLAIN_PROMPT = (
+    "List the facts, opinions and recommendations in this podcast transcript that are worth keeping, one per line, "
+    "in its language. Each must be a sentence that can be understood alone. Leave out greetings and questions.\n\n"
+)
+
+Dialogue = tuple[Transcript, list[tuple[int, int]]]
 
 
-def read_dialogue(path: Path) -> tuple[Transcript, list[tuple[int, int]]]:
-    dialogue = json.loads(path.read_bytes())
-    texts: list[str] = []
-    passages = []
-    for turn in dialogue["turns"]:
-        spoken = re.sub(r"\\?\[laugh\w*\\?\]", "", turn["text"]).split()
-        passages.append((len(texts), len(texts) + len(spoken)))
-        texts += spoken
-    words = tuple(Word(index * WORD_S, (index + 1) * WORD_S, f" {text}") for index, text in enumerate(texts))
-    return Transcript(dialogue["language"], words), passages
+@contextmanager
+def timed(title: str, words: int) -> Iterator[None]:
+    started, started_cpu = time.perf_counter(), time.process_time()
+    yield
+    per_second = 1000 / (words * WORD_S)
+    wall, cpu = (time.perf_counter() - started) * per_second, (time.process_time() - started_cpu) * per_second
+    print(f"{title}: {wall:.1f} ms per second of talk ({cpu:.1f} ms of CPU), on {words} words")
 
 
 def describe(transcript: Transcript, fact: Fact) -> str:
@@ -42,35 +52,67 @@ def describe(transcript: Transcript, fact: Fact) -> str:
     after = transcript.text(fact.end_word, fact.end_word + CONTEXT_WORDS // 3)
     relations = "".join(f"\n  {r.subject} -{r.predicate}-> {r.object}" for r in fact.relations)
     quote = transcript.text(fact.first_word, fact.end_word)
-    return f"[{fact.kind}] {fact.statement}{relations}\n  {before} >>{quote}<< {after}".replace(SPEAKER, "SPEAKER")
+    text = f"[{fact.kind}, {fact.score}] {fact.statement}{relations}\n  {before} >>{quote}<< {after}"
+    return text.replace(SPEAKER, "SPEAKER")
+
+
+def passage_of(dialogue: Dialogue) -> range:
+    """Whole turns, from the first that starts a third of the way in."""
+    transcript, turns = dialogue
+    start = next((first for first, _ in turns if first >= len(transcript.words) // 3), 0)
+    return range(start, next((end for _, end in turns if end >= start + PASSAGE_WORDS), len(transcript.words)))
+
+
+def run_plain_prompts(dialogues: Sequence[Dialogue], count: int, llm: str) -> None:
+    chunks = [
+        "\n".join(
+            transcript.text(max(first, start), min(end, start + CHUNK_WORDS))
+            for first, end in turns
+            if first < start + CHUNK_WORDS and end > start
+        )
+        for transcript, turns in dialogues
+        for start in range(0, len(transcript.words) - CHUNK_WORDS, CHUNK_WORDS)
+    ]
+    drawn = random.Random(0).sample(chunks, min(count, len(chunks)))
+    model = load_llm(llm)
+    with timed("One plain prompt per chunk, without loading the model", len(drawn) * CHUNK_WORDS):
+        for chunk in drawn:
+            answer = model.reply([Message(role="user", content=PLAIN_PROMPT + chunk)], CHUNK_ANSWER_TOKENS)
+            print(f"{chunk}\n=>\n{answer}\n", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("dialogues", nargs="+", type=Path)
-    parser.add_argument("--sample", type=int, default=100)
+    parser.add_argument("--sample", type=int, default=0)
+    parser.add_argument("--passages", action="store_true")
+    parser.add_argument("--plain", type=int, default=0, metavar="CHUNKS")
     parser.add_argument("--llm", default="HuggingFaceTB/SmolLM2-1.7B-Instruct", help='a model, or "none"')
-    parser.add_argument("--cache", type=Path, help="keeps the models' answers, which makes the timing meaningless")
+    parser.add_argument("--cache", type=Path, help="keeps the models' answers, which makes a second timing meaningless")
     options = parser.parse_args()
+    if options.plain and options.llm == NONE:
+        parser.error("--plain needs an LLM")
 
-    llm = None if options.llm == "none" else partial(load_llm, options.llm)
-    found: list[tuple[Transcript, Fact]] = []
-    word_total = 0
-    started = time.perf_counter()
-    with tempfile.TemporaryDirectory() as scratch:
-        for path in options.dialogues:
-            transcript, passages = read_dialogue(path)
-            folder = (options.cache or Path(scratch)) / path.stem
-            facts = extract_facts(transcript, passages, llm, partial(load_recognizer, DEFAULT_RECOGNIZER), folder)
-            found += ((transcript, fact) for fact in facts.facts)
-            word_total += len(transcript.words)
-    milliseconds = 1000 * (time.perf_counter() - started) / (word_total * WORD_S)
+    dialogues = [read_dialogue(path) for path in options.dialogues]
+    llm = None if options.llm == NONE else partial(load_llm, options.llm)
+    recognizer, encoder = partial(load_recognizer, DEFAULT_RECOGNIZER), partial(load_encoder, DEFAULT_MODEL)
+    words = sum(len(transcript.words) for transcript, _ in dialogues)
+    with tempfile.TemporaryDirectory() as scratch, timed("podfacts, with loading the models", words):
+        models = Models(options.cache or Path(scratch), llm, recognizer, encoder)
+        results = [(dialogue, extract_facts(*dialogue, models)) for dialogue in dialogues]
+    found = [(dialogue[0], fact) for dialogue, result in results for fact in result.facts]
+    print(f"{len(found)} facts: {dict(Counter(fact.kind for _, fact in found))}")
+    print(f"{sum(len(fact.relations) for _, fact in found)} relations")
+    print(f"Mentions: {dict(Counter(mention.kind for _, result in results for mention in result.mentions))}\n")
 
     for number, drawn in enumerate(random.Random(0).sample(found, min(options.sample, len(found))), 1):
-        print(f"{number}. {describe(*drawn)}\n")
-    print(f"{len(found)} facts in {word_total} words: {dict(Counter(fact.kind for _, fact in found))}")
-    print(f"{sum(len(fact.relations) for _, fact in found)} relations")
-    print(f"{milliseconds:.0f} ms per second of talk, loading the models included")
+        print(f"{number}. {describe(*drawn)}")
+    for dialogue, result in results if options.passages else ():
+        passage = passage_of(dialogue)
+        print(f"\nWords {passage.start} to {passage.stop}:")
+        print(*(f"- {fact.statement}" for fact in result.facts if fact.first_word in passage), sep="\n")
+    if options.plain:
+        run_plain_prompts(dialogues, options.plain, options.llm)
 
 
 if __name__ == "__main__":

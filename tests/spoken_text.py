@@ -1,4 +1,4 @@
-"""Transcripts from written text, and doubles for the two models of fact extraction."""
+"""Transcripts from written text, and doubles for the models of fact extraction."""
 
 import re
 
@@ -48,8 +48,6 @@ class ListedNames:
 class FixedAnswer:
     def __init__(self, answer):
         self.answer = answer
-        self.questions = []
 
-    def reply(self, messages, max_tokens, stop=()):
-        self.questions.append(messages[-1]["content"])
-        return self.answer
+    def log_likelihoods(self, prefix, continuations):
+        return [0.0 if text.strip() == self.answer else -5.0 for text in continuations]

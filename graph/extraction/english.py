@@ -19,32 +19,51 @@ _TAGS = {
     Pos.VERB: "VBG VBI VBN VDG VDI VDN VHG VHI VHN VVG VVI VVN",
 }
 _I = r"i (?:(?:\w+ly|do|n't|would|'d|also|still|just|kind of) )*"
+_WORKS = "book|novel|paper|article|essay|film|movie|album|song|series|podcast"
+_PRODUCTS = "tool|app|library|framework|language|database|product|software|editor|browser|phone|camera|car"
 
 ENGLISH = Grammar(
     tagger_model="morphmodel_en.pgz",
     parts_of_speech={tag: pos for pos, tags in _TAGS.items() for tag in tags.split()},
+    plural_tags=words("NN2 NN0"),
+    capitalises_nouns=False,
     openers=phrases(r"""
-        (?:and|but|so(?! (?:many|much|far|that|long))|yeah|yep|oh|um|uh|okay|ok|anyway|i mean(?! that)|you know)(?: ,)?
-        (?:well|yes|no|now|right|look|see|sure|actually|also|again|plus|honestly|obviously|of course|exactly) ,
-        (?:definitely|absolutely|totally|in fact|by the way|for example|for instance) ,
-        then(?: ,)?(?= (?:i|we) )|however ,|alright ,|because(?! of)
+        (?:(?:and|so) )?(?:yeah|yep|oh|um|uh|okay|ok|anyway|i mean(?! that)|you know(?= ,| i | we ))(?: ,)?
+        (?:well|yes|no|now|right|look|see|sure|honestly|obviously|of course|exactly|like|alright|basically) ,
+        (?:definitely|absolutely|totally|for sure|by the way|first of all) ,
+        (?:like|as) i (?:said|mentioned)(?: earlier)? ,
+        [,-]|\.\.\.
     """),
-    fillers=phrases(r", (?:you know|i mean|um|uh) ,|u[mh](?: ,)?"),
+    connectives=phrases(r"""
+        (?:and|but|so(?! (?:many|much|far|that|long))|because(?! of))(?: ,)?|then(?: ,)?(?= )
+        (?:actually|also|again|plus|in fact|for example|for instance|however) ,
+    """),
+    fillers=phrases(r"""
+        , (?:right|you know|okay) [?.]$|, so(?: \.\.\.)?$|, (?:you know|i mean|u[mh]) ,|(?<=[-;] )(?:you know|i mean) ,
+        , like ,|u[mh](?: ,)?
+    """),
+    stuttered=words("i we you they he she it the a an and but to of if my our this there when"),
     joiners=words("and so"),
     chatter=phrases(r"""
-        welcome|thanks?|hello|hi|hey|goodbye|bye|sorry|please|congrat\w+|my name|cheers|wow|gosh|blah
-        (?:this|the|our|today 's|next|last|previous|another) (?:show|episode|podcast|conversation|segment|call)
-        show notes|(?:our|the) listeners?|(?:our|special) guests?|subscribe|patreon|tun(?:e|ing) in
-        (?:i|we) (?:\S+ ){0,3}(?:talk|talking|talked|mention\w*|ask|asking|discuss\w*|chat|chatting|curious|wondering)
-        i (?:\w+ly )?(?:wonder|agree|forgot|forget|mean|said|(?:do|ca) n't (?:\w+ )?(?:know|remember|recall))
-        (?:like|as) (?:i|you|we) (?:said|say)|not sure|let 's|let me|questions?|you guys|earlier|right$|you know
-        joined by|joining (?:us|me)|my picks?|of the week|(?:go|head)(?: over)? to \S+\.\w{2,}\S*
-        i (?:\w+ly |just |do )?(?:want to|wanna|'m gonna|'m going to)|co-?hosts?
-        or (?:whatever|something)|and (?:stuff|whatnot|so on)|et cetera|etc
+        welcome(?= to| back| \W|$)|thanks?(?= you| for| so)|hello|goodbye|bye|sorry|congrat\w+|my name|cheers|blah
+        (?:this|the|our|today 's|next|last|previous|another) (?:show|episode|segment)|this (?:podcast|conversation)
+        show notes|listeners|the listener|rate (?:and|or) review|(?:our|special) guests?|patreon|tun(?:e|ing) in
+        i (?:\S+ ){0,2}(?:curious|wondering|wonder)|let me|you guys|joined by|joining (?:us|me)
+        (?:go|head)(?: over)? to \S+\.\w{2,}\S*|co-?hosts?
+    """),
+    asides=phrases(r"""
+        (?:i|we) (?:\S+ ){0,3}(?:talk|talking|talked|mention\w*|ask|asking|discuss\w*|chat|chatting)
+        i (?:\w+ly )?(?:agree|forgot|forget|mean|said|(?:do|ca) n't (?:\w+ )?(?:know|remember|recall))
+        (?:like|as) (?:i|you|we) (?:said|say)|not sure|let 's|questions?|earlier|please|wow|gosh|subscribe
+        i (?:\w+ly |just |do )?(?:want to|wanna|'m gonna|'m going to)|or (?:whatever|something)
+        you (?:'ve |were |just )?(?:said|saying|mentioned|talked|talking)
     """),
     sponsor_cues=phrases(r"""
-        brought to you by|(?:is|are) sponsored by|(?:our|today 's|this week 's) sponsors?|for sponsoring
+        brought to you by|(?:is|are|'re) sponsored by|(?:our|today 's|this week 's) sponsors?|for sponsoring
         (?:promo|coupon|discount|offer) code|support for (?:this|the) (?:show|podcast|episode)
+    """),
+    offers=phrases(r"""
+        free trial|(?:percent|%) off|for free|sign up|at checkout|learn more|get started|dot com|\S+\.(?:com|io|fm)\S*
     """),
     other_voices=phrases(r"""
         (?:said|says?|saying|asked|asks|writes|wrote|replied|thought|thinking|goes|(?:told|tells?) \w+) (?:[,:"“]|like)
@@ -63,7 +82,7 @@ ENGLISH = Grammar(
         ^(?:actually , no|not really)
         (?:that|this|which) (?:'s|is|was) (?:\w+ )?(?:not true|wrong|false|nonsense|a (?:myth|lie|joke))|^or so
     """),
-    conditions=phrases("if|unless|whether|when|whenever|until|assuming|provided|as long as|in case|only because"),
+    conditions=phrases("if|unless|whether|once|when|whenever|until|assuming|provided|as long as|in case|only because"),
     scopes=phrases(r"""
         maybe|perhaps|probably|possibl[ey]|for example|for instance|how|why
         think|thinks|thought|believe[sd]?|guess|feel|feels|felt|hope[sd]?|hoping|hopefully|wish\w*|doubt\w*|assume[sd]?
@@ -76,7 +95,10 @@ ENGLISH = Grammar(
         may|should|will|'ll|'d|going to|gonna|wants?|wanted|wanna|plans?|planned|tried|trying|kidding
     """),
     kind_cues=(
-        ("recommendation", phrases(rf"{_I}(?:recommend|suggest|encourage|advise)|you (?:\w+ )?should|my advice")),
+        (
+            "recommendation",
+            phrases(rf"{_I}(?:recommend|suggest|encourage|advise)|you (?:\w+ )?should|my advice|check out"),
+        ),
         ("prediction", phrases(rf"(?<!^i )(?<! i )(?:will|wo n't|gonna be|going to be)|{_I}predict")),
         (
             "opinion",
@@ -94,15 +116,36 @@ ENGLISH = Grammar(
             """),
         ),
     ),
-    first_person=words("i me my we our"),
+    name_cues=(
+        (
+            "work",
+            phrases(rf"""
+                (?:{_WORKS}) (?:(?:called|titled) )?(?:["“] )?<>|<> is an? (?:\w+ )?(?:{_WORKS})|read(?:ing)? <>
+            """),
+        ),
+        (
+            "product",
+            phrases(rf"""
+                (?:{_PRODUCTS}) (?:called |like )?<>|<> (?:is|'s) (?:an?|the) (?:[\w-]+ ){{0,3}}(?:{_PRODUCTS})
+                <> \d+\.\d\S*
+                (?:use|uses|used|using|install\w*|written in|runs? on|version of|(?:switched|migrated) to) <>
+            """),
+        ),
+        ("organisation", phrases(r"(?:work\w* (?:at|for)|joined|founded|ceo of|company called|at) <>")),
+    ),
+    first_person=words("i me my mine myself we us our ours ourselves"),
+    says="says",
     definite_articles=words("the"),
-    unique_nouns=words("world internet web earth sun moon sea sky past future government economy industry cloud"),
     vague_nouns=words("""
         thing stuff lot little bit kind sort way time people person guy folk one point part case idea sense fact example
         reason problem issue question answer side piece place bunch couple number type level end day moment while
         today something anything everything nothing course ton term area aspect situation context story topic goal
         approach process difference experience work job matter deal chance step rest beginning start use
         perspective challenge result solution version option amount minute second line top bottom middle name word
+    """),
+    vague_adjectives=words("""
+        good great big little small new old whole other same different certain specific particular interesting cool
+        nice first second last next own actual huge bad important entire single multiple various main real
     """),
     retagged=english_syntax.retagged,
     is_statement=english_syntax.is_statement,
@@ -118,11 +161,11 @@ ENGLISH = Grammar(
         "leads": (r"<S> ~(?:leads|led|heads|headed|(?:is|was) (?:the )?(?:ceo|president|head|director) of) <O>",),
         "founded": (
             r"<S> ~(?:(?:co-?)?founded|(?:is|was) (?:the|a) (?:co-?)?founder (?:and \w+ )?of) <O>",
-            r"<S> ~(?:started|founded) an? (?:company|startup|business) called <O>",
+            r"<S> ~(?:started|founded)(?= an? (?:company|startup|business) called) <O>",
             r"<O> ~(?:co-?)?founded (?:in \d+ )?by <S>",
         ),
         "created": (
-            r"<S> ~(?:created|built|invented|designed|developed|authored) (?:an? (?:\w+ ){1,3}called )?<O>",
+            r"<S> ~(?:created|built|invented|designed|developed|authored) <O>",
             r"<S> ~(?:is|was) the (?:creator|author|inventor) of <O>",
             r"<O> ~(?:created|built|invented|designed|developed|written) (?:in \d+ )?by <S>",
         ),
@@ -130,6 +173,7 @@ ENGLISH = Grammar(
         "acquired": (r"<S> ~(?:acquired|bought) <O>", r"<O> ~(?:acquired|bought) (?:in \d+ )?by <S>"),
         "uses": (
             r"<S> ~(?:uses?|used|(?:started )?using|adopted|(?:switched|migrated) to) <O>",
+            r"at <S> (?:, )?we ~(?:use|used|using|run) <O>",
             r"<S> ~(?:runs on|(?:written|built) (?:in|on|with)) <O>",
         ),
         "studied_at": (r"<S> ~(?:studied (?:\w+ ){0,2}at|graduated from) <O>",),
@@ -139,6 +183,6 @@ ENGLISH = Grammar(
         "recommends": (r"<S> ~recommends <O>",),
         "likes": (r"<S> ~(?:likes|loves|is an? (?:big |huge )?fan of) <O>",),
     },
-    relation_padding="is|was|are|has|have|had|been|got|also|still|now|just|once|first|later|currently|actually|really"
-    "|recently|originally|previously|mostly|highly|finally|eventually|already|always",
+    relation_padding=", who|, which|is|was|are|has|have|had|been|got|also|still|now|just|once|first|later|currently"
+    "|actually|really|recently|originally|previously|mostly|highly|finally|eventually|already|always",
 )

@@ -7,8 +7,7 @@ from ...core.records.facts import SPEAKER
 from .english_syntax import verb_after
 from .tokens import VERBS, Pos, Tokens, at, words
 
-_FOR_SPEAKER = {"i": SPEAKER, "me": SPEAKER, "my": f"{SPEAKER}'s", "we": f"{SPEAKER} and others", "our": "their"}
-_MOST_REPEATS = 3  # With the name more often than this, the quote reads better.
+_FOR_SPEAKER = {"i": SPEAKER, "me": SPEAKER, "my": f"{SPEAKER}'s"}
 _SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has"}
 _WRITTEN_OUT = {"'m": "am", "'re": "are", "'ve": "have", "'ll": "will"}
 _UNCLEAR_VERBS = words("wanna gotta gonna dunno ai put set read cut quit hit let bet")  # Slang, or of unknown tense.
@@ -17,18 +16,14 @@ _BASE_TAGS = {"VVB", "VVI", "VHB", "VHI", "VDB", "VBB"}
 
 
 def third_person(tokens: Tokens) -> Tokens | None:
-    if sum(token.lower in _FOR_SPEAKER for token in tokens) > _MOST_REPEATS:
-        return None
     changed: Tokens | None = tokens
     for index, token in enumerate(tokens):
         if token.mention or _is_numeral(tokens, index):
             continue
-        if token.lower in {"myself", "mine", "ourselves"} and token.pos is not Pos.NOUN:
-            return None
         if changed and token.lower in _FOR_SPEAKER:
             changed = (*changed[:index], replace(token, text=_FOR_SPEAKER[token.lower]), *changed[index + 1 :])
-            if token.lower in {"i", "we"}:
-                changed = _with_verb(changed, index, singular=token.lower == "i" and not _is_joint(tokens, index))
+            if token.lower == "i":
+                changed = _with_verb(changed, index, singular=not _is_joint(tokens, index))
     return changed
 
 

@@ -12,15 +12,14 @@ _PRONOUNS: dict[str, Referent] = {
     **dict.fromkeys(words("he she him his her hers"), "person"),
     **dict.fromkeys(words("it its"), "thing"),
     **dict.fromkeys(words("they them their theirs"), "plural"),
-    **dict.fromkeys(words("here ones others former latter us ours yours yourself yourselves y'all ya"), "other"),
+    **dict.fromkeys(words("here ones others former latter"), "other"),
 }
 _TIMES = words("year month week morning summer winter spring autumn days")
 _LINKS = phrases(r"""
     the (?:same|other|rest|two)|another|either way|(?:do|does|did|doing|done) so|instead$|both (?:are|have|were|of)
 """)
-_GENERIC_YOU = phrases(r"you (?:\w+ly )?(?:can|ca n't|should|need|have to|do n't (?:need|have to))|(?:if|when) you")
 _EMPTY_IT = re.compile(
-    r"it (?:comes to|(?:'s|is) (?:not |very |\w+ly )*(?:hard|easy|important|\w*possible) to \w+ (?:an?|the)) "
+    r"it (?:comes to|(?:'s|is) (?:not |very |\w+ly )*(?:hard|easy|important|okay|\w*possible) (?:to \w+ \w+|for|that)) "
 )
 # "It" for a whole situation, which no noun can replace.
 _VAGUE_IT = phrases(r"""
@@ -31,8 +30,6 @@ _VAGUE_IT = phrases(r"""
 _ASIDE = phrases(r"^i (?:\w+ly )?(?:think|guess|feel like|would say)")
 _NO_STATEMENT_STARTS = words("because how why where like not just especially even whereas")
 _NO_STATEMENT_ENDS = words("to of like so just very really i we not n't")
-_VERBS_OF_ANY_WE = words("need know think see want get go say call look")
-_HABITS = words("use run build work sell own offer support host employ maintain")
 
 
 def retagged(tokens: Tokens) -> Tokens:
@@ -94,13 +91,6 @@ def referent(tokens: Tokens, index: int) -> Referent | None:
             points = not any(earlier.pos is Pos.FINITE_VERB for earlier in tokens[:index]) or before.lower == "back"
         case "one":
             points = after.pos not in {Pos.NUMBER, Pos.ADJECTIVE, *NOUNS} and after.lower not in {"of", "hundred"}
-        case "you" | "your":
-            past = any(other.tag in {"VVD", "VBD", "VDD", "VHD"} for other in tokens)
-            text = plain(tokens)
-            has_setting = "you should" in text or any(other.mention for other in tokens)
-            points = past or not has_setting or not _GENERIC_YOU.search(text)
-        case "we" | "our":
-            points = not _tells_own_deed(tokens)
         case _:
             points = bool(_LINKS.match(rest))
     return "other" if points else None
@@ -123,19 +113,3 @@ def _opens_clause(tokens: Tokens, that: int) -> bool:
     subject = after.pos in {Pos.PRONOUN, Pos.DETERMINER, Pos.NAME, Pos.SUBORDINATOR}
     plural = "NN2" in {after.tag, at(tokens, that + 2).tag}
     return (subject or plural) and any(token.pos in VERBS for token in tokens[that:])
-
-
-def _tells_own_deed(tokens: Tokens) -> bool:
-    """A "we" may be anyone, up to all mankind. One that does something with a named thing includes the speaker."""
-    subjects = [index for index, token in enumerate(tokens) if token.lower == "we"]
-    if not subjects or any(token.lower in {"i", "me", "my"} for token in tokens):
-        return False
-    verb = at(tokens, verb_after(tokens, subjects[0]))
-    if verb.tag in {"VHB", "VBB"}:
-        verb = at(tokens, verb_after(tokens, verb_after(tokens, subjects[0])))
-    return (
-        len(subjects) == 1
-        and (verb.tag in {"VVD", "VVN"} or verb.lemma in _HABITS)
-        and verb.lemma not in _VERBS_OF_ANY_WE
-        and any(token.mention for token in tokens)
-    )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...core.records.facts import SPEAKER
 from .grammar import Grammar, Referent
-from .tokens import NOUNS, VERBS, Pos, Token, Tokens, at, phrases, plain, words
+from .tokens import NOUNS, Pos, Token, Tokens, at, phrases, plain, words
 
 _TAGS = {
     Pos.NOUN: "NN NNA NNI",
@@ -22,7 +22,7 @@ _TAGS = {
     Pos.VERB: "VA(INF) VA(PP) VM(INF) VM(PP) VV(INF) VV(IZU) VV(PP)",
 }
 _POINTERS = phrases(r"""
-    du|dich|dir|dein\w*|ihr|euch|euer|eure\w*|uns|unser\w*|ihm|ihn|ihnen|ihre\w*|seine\w*|hier|dort|dann|damals
+    ihr|ihm|ihn|ihnen|ihre\w*|seine\w*|hier|dort|dann|damals
     dies\w*(?! (?:jahr|woche|monat))|jene\w*|solche\w*|andere\w*|beide\w*|de[rmns]selben?|das ganze|deswegen|deshalb
     so ein\w*|so ?et?was|sowas|(?:erst|zweit|letzt)ere\w*
 """)
@@ -63,9 +63,6 @@ def _referent(tokens: Tokens, index: int) -> Referent | None:
             return "person" if singular else "other"
         case "es" | "'s":
             points = not any(other.lower in {"gibt", "gab"} for other in tokens)
-        case "wir":
-            tags = [other.tag for other in tokens if other.pos in VERBS]
-            points = tags != ["VA(FIN)", "VV(PP)"] or not any(other.mention for other in tokens)
         case "da":
             points = token.pos is not Pos.SUBORDINATOR
         case "der" | "die" | "das" | "den" | "dem" if token.tag == "ART":
@@ -86,8 +83,6 @@ def _third_person(tokens: Tokens) -> Tokens | None:
             continue
         if token.lower == "ich":
             changed[index] = replace(token, text=SPEAKER)
-        elif token.lower == "wir":
-            changed[index] = replace(token, text=f"{SPEAKER} und andere")
         elif token.lower in {"mich", "mir"}:
             # Reflexive beside "ich", but with more than one clause its subject cannot be told.
             if subjects and sum(other.pos is Pos.FINITE_VERB for other in tokens) > 1:
@@ -127,20 +122,26 @@ def _conjugated(verb: Token) -> str:
 GERMAN = Grammar(
     tagger_model="morphmodel_ger.pgz",
     parts_of_speech={tag: pos for pos, tags in _TAGS.items() for tag in tags.split()},
-    openers=phrases(
-        r"(?:und|aber|also|ja|naja|na ja|ähm?|okay|ok|denn|ich meine)(?: [,-])?|(?:genau|nein|nee|gut|so) ,"
-    ),
-    fillers=phrases(r"ähm?(?: ,)?"),
+    plural_tags=words("NN NNA"),
+    capitalises_nouns=True,
+    openers=phrases(r"(?:also|ja|naja|na ja|ähm?|okay|ok|ich meine)(?: [,-])?|(?:genau|nein|nee|gut|so) ,|[,-]|\.\.\."),
+    connectives=phrases(r"(?:und|aber|denn)(?: [,-])?|das heißt ,"),
+    fillers=phrases(r", (?:ne|ja|gell) [?.]$|ähm?(?: ,)?|(?<=\w )(?:halt|sozusagen)(?= \w)"),
+    stuttered=words("ich wir er es man und ein eine dass wenn in mit"),
     joiners=words("und"),
     chatter=phrases(r"""
-        willkommen|danke?|hallo|tschüss|guten (?:morgen|tag|abend)|begrüße\w*|entschuldigung|sorry|bitte|mein name
-        sendung|folge|episode|shownotes|hörer\w*|zuhörer\w*|abonnier\w+|verlink\w+|unser gast|vorhin|frage|wie gesagt
+        willkommen|danke|hallo|tschüss|guten (?:morgen|tag|abend)|begrüße\w*|entschuldigung|sorry|mein name
+        (?:diese|unsere|nächste|letzte|heutige)\w? (?:sendung|folge|episode)|shownotes
+        verlink\w+|unser gast|keine ahnung
+    """),
+    asides=phrases(r"""
         (?:ich|wir) (?:\S+ ){0,4}(?:reden|sprechen|besprochen|erwähnt|erzählen)|weiß (?:ich )?(?:\w+ )?nicht
-        keine ahnung|oder so|und so|, (?:oder|ne)$|sag\w* (?:ich|wir) mal
+        du|dich|dir|dein\w*|euch|euer|eure\w*|vorhin|frage|wie gesagt|oder so|und so|hörer\w*|zuhörer\w*|bitte
     """),
     sponsor_cues=phrases(
         r"präsentiert von|gesponsert von|unser\w* (?:sponsor|werbepartner)\w*|(?:rabatt|gutschein)code"
     ),
+    offers=phrases(r"kostenlos|gratis|rabatt|neukunden|probemonat|\S+\.(?:de|com|at|ch)\S*"),
     other_voices=phrases(r"""
         (?:sagte?n?|gesagt|sagen|meinte?n?|fragte?|gefragt|dachte|gedacht|schreibt|schrieb)(?: \w+)? [:"„»]
         (?:sagte?n?|gesagt|sagen|meinte?n?|gefragt)(?: \w+)? (?:, )?(?:ich|wir|mein\w*|hey|okay|ja|nein)|zitat
@@ -173,15 +174,25 @@ GERMAN = Grammar(
                 (?:gut|schlecht|toll|cool|spannend|interessant|wichtig|schön|furchtbar|schlimm)(?:e[mnrs]?)?
             """),
         ),
+        ("personal experience", phrases("ich|wir|mein|meine")),
     ),
-    first_person=words("ich mich mir mein meine meinem meinen meiner meines wir"),
+    name_cues=(
+        ("work", phrases(r'(?:buch|roman|film|album|lied|serie|podcast|artikel) (?:namens )?(?:["„»] )?<>')),
+        (
+            "product",
+            phrases(r"(?:app|software|tool|programm|tarif|plugin) (?:namens )?<>|(?:be)?nutz\w+ <>|<> \d+\.\d\S*"),
+        ),
+        ("organisation", phrases(r"(?:firma|partei|verein|bei) <>")),
+    ),
+    first_person=words("ich mich mir mein meine meinem meinen meiner meines wir uns unser unsere unseren unserem"),
+    says="sagt",
     definite_articles=words("der die das den dem des"),
-    unique_nouns=words("welt internet netz erde sonne zukunft vergangenheit regierung wirtschaft staat"),
     vague_nouns=words("""
         ding sache zeug art weise zeit leute mensch punkt teil fall idee sinn beispiel grund problem frage antwort
         seite stelle ende anfang tag moment thema geschichte situation bereich prinzip mal bisschen menge richtung
         option möglichkeit ziel ergebnis lösung unterschied schritt endeffekt form name wort rest ganze
     """),
+    vague_adjectives=words("gut groß klein neu alt ganz ander eigen bestimmt einzeln erst letzt nächst schön richtig"),
     retagged=lambda tokens: tokens,
     is_statement=_is_statement,
     referent=_referent,

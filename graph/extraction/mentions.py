@@ -1,17 +1,23 @@
 """From a recognizer's character spans to mentions, keeping out what is not a name."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
-from ...core.records.facts import Mention
+import msgspec
+
+from ...core.records.facts import EntityKind, Mention
+from .grammar import Grammar
 from .recognizers import Name
 from .sentences import Sentence
-from .tokens import Pos, Tokens, at, written
+from .tokens import Pos, Tokens, at, plain, written
 
 _CONFIDENCE = 0.7
 _FOREIGN_CONFIDENCE = 0.95
 _LONGEST_NAME_TOKENS = 8
+_CUE_TOKENS = 6
 _FUNCTION_WORDS = {Pos.DETERMINER, Pos.PRONOUN, Pos.PREPOSITION, Pos.CONJUNCTION, Pos.SUBORDINATOR}
 
 
@@ -32,8 +38,29 @@ def with_mentions(sentence: Sentence, names: Sequence[Name], knows_language: boo
             continue
         if knows_language or _is_name_in_any_language(found, name, start):
             mention = Mention(written(found), name.kind, found[0].word, found[-1].end_word)
-            tokens[start:end] = [replace(token, mention=mention, pos=Pos.NAME, tag="") for token in found]
+            tokens[start:end] = [replace(token, mention=mention) for token in found]
     return replace(sentence, tokens=tuple(tokens))
+
+
+def names_in(sentences: Sequence[Sentence], grammar: Grammar | None) -> list[Mention]:
+    """Few recognizers know products and works, so "the book X" or "X runs on" tells them for the whole episode."""
+    cues = grammar.name_cues if grammar else ()
+    mentions: dict[Mention, None] = {}
+    votes: dict[str, Counter[EntityKind]] = defaultdict(Counter)
+    for tokens in (sentence.tokens for sentence in sentences):
+        end = 0
+        for mention, group in groupby(tokens, key=lambda token: token.mention):
+            start, end = end, end + len(tuple(group))
+            if mention:
+                mentions[mention] = None
+                before, after = plain(tokens[max(0, start - _CUE_TOKENS) : start]), plain(tokens[end:][:_CUE_TOKENS])
+                votes[mention.name].update(kind for kind, cue in cues if cue.search(f"{before} <> {after}"))
+    return [
+        msgspec.structs.replace(mention, kind=votes[mention.name].most_common(1)[0][0])
+        if votes[mention.name] and mention.kind in {"organisation", "topic"}
+        else mention
+        for mention in mentions
+    ]
 
 
 def _is_name(tokens: Tokens, name: Name) -> bool:

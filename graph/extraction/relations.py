@@ -1,46 +1,38 @@
 """Relations that a statement asserts outright, found by patterns around its names."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
 
 from ...core.records.facts import SPEAKER, EntityKind, Relation
 from .grammar import Grammar
 from .tokens import NOUNS, Pos, Tokens, at, plain
 
-
-@dataclass(frozen=True)
-class _Predicate:
-    description: str
-    subjects: frozenset[EntityKind]
-    objects: frozenset[EntityKind]
-
-
 _PERSON = frozenset[EntityKind]({"person"})
 _PLACE = frozenset[EntityKind]({"place"})
 # Recognizers often take a product for its maker, or cannot say what kind of thing a name is.
 _THING = frozenset[EntityKind]({"organisation", "product", "work", "topic"})
 
-_PREDICATES = {
-    "works_at": _Predicate("The person works or worked for the organisation.", _PERSON, _THING),
-    "leads": _Predicate("The person leads or led the organisation.", _PERSON, _THING),
-    "founded": _Predicate("The subject founded the object, alone or with others.", _PERSON | _THING, _THING),
-    "created": _Predicate("The subject built, wrote or invented the object.", _PERSON | _THING, _THING | _PLACE),
-    "released": _Predicate("The subject announced, launched or published the object.", _PERSON | _THING, _THING),
-    "acquired": _Predicate("The subject bought the object.", _PERSON | _THING, _THING),
-    "uses": _Predicate("The subject uses or used the object, or is built on it.", _PERSON | _THING, _THING),
-    "studied_at": _Predicate("The person studied at the institution.", _PERSON, _THING | _PLACE),
-    "lives_in": _Predicate("The person lives or lived in the place, or comes from it.", _PERSON, _PLACE),
-    "located_in": _Predicate("The organisation or place is or was in the place.", _THING | _PLACE, _PLACE),
-    "won": _Predicate("The subject won the prize or contest.", _PERSON | _THING | _PLACE, _THING),
-    "recommends": _Predicate("The person recommends the object.", _PERSON, _THING | _PLACE),
-    "likes": _Predicate("The person likes the object.", _PERSON, _PERSON | _THING | _PLACE),
+_KINDS = {  # Of the subject and the object.
+    "works_at": (_PERSON, _THING),
+    "leads": (_PERSON, _THING),
+    "founded": (_PERSON | _THING, _THING),
+    "created": (_PERSON | _THING, _THING | _PLACE),
+    "released": (_PERSON | _THING, _THING),
+    "acquired": (_PERSON | _THING, _THING),
+    "uses": (_PERSON | _THING, _THING),
+    "studied_at": (_PERSON, _THING | _PLACE),
+    "lives_in": (_PERSON, _PLACE),
+    "located_in": (_THING | _PLACE, _PLACE),
+    "won": (_PERSON | _THING | _PLACE, _THING),
+    "recommends": (_PERSON, _THING | _PLACE),
+    "likes": (_PERSON, _PERSON | _THING | _PLACE),
 }
-PREDICATES = {name: predicate.description for name, predicate in _PREDICATES.items()}
 
 # A subject opens its clause, so that "a friend of Ada founded it" says nothing about Ada.
-_CLAUSE_START = r"(?:^|^[^<]* , |^(?:in|since) \d+ |, and |^(?:currently|now|today|recently|later) )"
-_ARTICLE = r"(?:(?:the|der|die|das|den|dem) )?"
+_CLAUSE_START = (
+    r"(?:^|^[^<]* , |^(?:in|since) \d+ |, (?:and|but|so) |because |^(?:currently|now|today|recently|later) )"
+)
+_ARTICLE = r"(?:(?:the|der|die|das|den|dem|(?:an?|this) (?:\w+ ){1,3}called|eine?n? (?:\w+ ){1,2}namens) )?"
 
 
 def find_relations(tokens: Tokens, grammar: Grammar) -> tuple[Relation, ...]:
@@ -54,8 +46,8 @@ def find_relations(tokens: Tokens, grammar: Grammar) -> tuple[Relation, ...]:
         for template in templates:
             for match in _pattern(template, grammar.relation_padding).finditer(text):
                 (subject, subject_kind), (target, target_kind) = entities[int(match["S"])], entities[int(match["O"])]
-                allowed = _PREDICATES[name]
-                if subject != target and subject_kind in allowed.subjects and target_kind in allowed.objects:
+                subjects, targets = _KINDS[name]
+                if subject != target and subject_kind in subjects and target_kind in targets:
                     found.append(Relation(subject, name, target))
     return tuple(dict.fromkeys(found))
 

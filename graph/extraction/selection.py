@@ -1,153 +1,109 @@
-"""Which sentences are worth keeping as facts, judged by rules alone."""
+"""Choosing the facts of a passage among its candidates."""
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import pairwise, zip_longest
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from ...core.records.facts import FactKind
-from .grammar import Grammar
-from .sentences import Sentence
-from .tokens import NOUNS, VERBS, Pos, Tokens, at, main_verb, plain, word_count, written
+import numpy as np
+from numpy.typing import NDArray
 
-_FEWEST_WORDS, _MOST_WORDS = 4, 36
-_SPONSOR_READ_WORDS = 180
-_OTHER_VOICE_WORDS = 25
-_LONGEST_QUOTATION_WORDS = 120  # A quotation mark that is never closed must not silence a whole monologue.
-_QUOTATION_MARKS = set('"“”„«»')
-_BROKEN = re.compile(r"[?¿？؟\[\]{}…]|\.\.|--")
-_DESCRIBING = {Pos.ADJECTIVE, *VERBS}
-_TELLING_LENGTH = 7  # Long verbs and adjectives are rarer, and say more, than short ones.
-_WORTH = 3
+from ...core.records.facts import Fact, Relation
+from .candidates import Candidate, find_candidates
+from .clauses import Clause, without_leading
+from .cues import cues_of
+from .grammar import Grammar, Referent
+from .models import Models
+from .pronouns import question_about
+from .references import loose_references
+from .relations import find_relations
+from .selector import load_selector
+from .statements import in_third_person, statement_of
+from .tokens import Tokens, main_verb, written
 
-
-def in_own_voice(sentences: Sequence[Sentence], grammar: Grammar) -> Iterator[bool]:
-    """False for each sentence that is taken back, or may go on with a quotation, an example or a sponsor read."""
-    muted_until = quoted_until = -1
-    for sentence, following in zip_longest(sentences, sentences[1:]):
-        first_word, end_word, text = sentence.tokens[0].word, sentence.tokens[-1].end_word, plain(sentence.tokens)
-        if grammar.sponsor_cues.search(text):
-            muted_until = end_word + _SPONSOR_READ_WORDS
-        quoted = first_word < quoted_until
-        retracted = following and grammar.retractions.search(plain(following.tokens[:10]))
-        yield first_word >= muted_until and not quoted and not retracted
-        marks = [token for token in sentence.tokens if token.text in _QUOTATION_MARKS]
-        if marks:
-            opens = marks[-1].spaced or marks[-1].offset == 0
-            quoted_until = end_word + _LONGEST_QUOTATION_WORDS if opens else -1
-        elif grammar.other_voices.search(text):
-            muted_until = max(muted_until, end_word + _OTHER_VOICE_WORDS)
-        elif grammar.reports.search(text):
-            muted_until = max(muted_until, end_word + 1)
+LEAST_SCORE = 0.45
+_COST_OF_A_FACT = 0.3  # Two facts replace one that holds them both if they score this much more together.
+_CONTEXT_CLAUSES = 2
+_PRONOUNS = {"person", "thing", "plural"}
 
 
-def tidied(tokens: Tokens, grammar: Grammar) -> Tokens:
-    """Without "So, yeah," at the start, "um" in the middle and punctuation at the end."""
-    while (opener := grammar.openers.match(plain(tokens[:5]))) and not tokens[0].mention:
-        tokens = tokens[len(opener[0].split()) :]
-    while tokens and re.fullmatch(r"[.,;:!…–-]+", tokens[-1].text):
-        tokens = tokens[:-1]
-    text = plain(tokens)
-    dropped = {
-        text.count(" ", 0, filler.start()) + step
-        for filler in grammar.fillers.finditer(text)
-        for step in range(len(filler[0].split()))
-    }
-    kept = tuple(token for index, token in enumerate(tokens) if index not in dropped)
-    return (replace(kept[0], spaced=True), *kept[1:]) if kept else ()
+def select_facts(clauses: Sequence[Clause], earlier: Sequence[Clause], grammar: Grammar, models: Models) -> list[Fact]:
+    """`earlier` is the passage before, which may hold the question that this one answers."""
+    candidates = list(find_candidates(clauses, grammar))
+    if not candidates:
+        return []
+    meanings = models.meanings([written(clause.tokens) for clause in clauses])
+    passage = _Passage(clauses, earlier, grammar, models, meanings)
+    return _best_apart(fact for candidate in candidates if (fact := passage.fact(candidate)))
 
 
-def is_assertion(tokens: Tokens, grammar: Grammar) -> bool:
-    """A whole, fluent statement in the speaker's own voice, and not about the conversation itself."""
-    if not _FEWEST_WORDS <= word_count(tokens) <= _MOST_WORDS or _BROKEN.search(written(tokens)):
-        return False
-    text = plain(tokens)
-    quoted = any(token.text in _QUOTATION_MARKS for token in tokens)
-    if quoted and not re.fullmatch(r'[^"“”„«»]*(?:["“„«»](?: \S+){1,3} ["”“«»][^"“”„«»]*)+', text):
-        return False
-    stutters = any(a.lower == b.lower and a.pos not in VERBS and not a.mention for a, b in pairwise(tokens))
-    return (
-        not stutters
-        and not grammar.chatter.search(text)
-        and not grammar.other_voices.search(text)
-        and grammar.is_statement(tokens)
-    )
+@dataclass(frozen=True)
+class _Passage:
+    clauses: Sequence[Clause]
+    earlier: Sequence[Clause]
+    grammar: Grammar
+    models: Models
+    meanings: NDArray[np.float32] | None
+
+    def fact(self, candidate: Candidate) -> Fact | None:
+        loose = self._loose(candidate)
+        if not loose:
+            return self._judged(candidate)
+        index, referent = loose[0]
+        if index >= len(candidate.head) or referent not in _PRONOUNS:
+            return None
+        question = question_about(candidate.head, index, referent, self._before(candidate), self.grammar)
+        head = question and self.grammar.substituted(candidate.head, index, question.phrase)
+        if not question or not head or self._loose(resolved := replace(candidate, head=head)):
+            return None
+        # The LLM costs most, so it is asked last.
+        fact = self._judged(resolved)
+        return fact if fact and self.models.confirms(question) else None
+
+    def _loose(self, candidate: Candidate) -> list[tuple[int, Referent]]:
+        """A "that" or "there" late in the statement often does no harm, and is left to the selector."""
+        verb = main_verb(candidate.head) or 0
+        found = loose_references(candidate.tokens, self.grammar)
+        return [(index, referent) for index, referent in found if referent in _PRONOUNS or index <= verb]
+
+    def _before(self, candidate: Candidate) -> list[Tokens]:
+        start = candidate.first_clause
+        nearest = [*self.earlier[-_CONTEXT_CLAUSES:], *self.clauses[max(0, start - _CONTEXT_CLAUSES) : start]]
+        return [clause.tokens for clause in nearest if clause.tokens][-_CONTEXT_CLAUSES:]
+
+    def _judged(self, candidate: Candidate) -> Fact | None:
+        selector, meanings = load_selector(), self.meanings
+        weights = selector.without_vectors if meanings is None else selector.with_vectors
+        meaning = None if meanings is None else candidate.mean_of(meanings)
+        score, kind = weights.judge(cues_of(candidate, self.clauses, self.grammar), meaning)
+        relations = tuple(dict.fromkeys(self._relations(candidate)))
+        if relations and len(candidate.clauses) == 1:
+            score = max(score, LEAST_SCORE)
+        if score < LEAST_SCORE:
+            return None
+        statement = statement_of(candidate.tokens, self.grammar)
+        return Fact(candidate.first_word, candidate.end_word, statement, kind, relations, round(score, 2))
+
+    def _relations(self, candidate: Candidate) -> Iterator[Relation]:
+        rest = (clause.tokens for clause in candidate.clauses[1:] if clause.free)
+        for tokens in (candidate.head, *(without_leading(tokens, self.grammar.connectives) for tokens in rest)):
+            if any(token.mention for token in tokens):
+                yield from find_relations(in_third_person(tokens, self.grammar) or tokens, self.grammar)
 
 
-def is_worth_keeping(tokens: Tokens, grammar: Grammar) -> bool:
-    """Says enough about things that a reader can identify without the talk around it."""
-    verb = main_verb(tokens) or 0
-    names = [index for index in range(len(tokens)) if _starts_known_name(tokens, index)]
-    nouns = {token.lemma for token in tokens if token.pos is Pos.NOUN}
-    specific = nouns - grammar.vague_nouns
-    unexplained = [index for index in range(len(tokens)) if _is_unexplained(tokens, index, grammar)]
-    if _is_introduction(tokens, verb) or any(index < verb for index in unexplained):
-        return False
-    # What is said of a name or of a whole class lasts longer than what is said of "something".
-    has_topic = any(index < verb for index in names) or any(token.lemma in specific for token in tokens[:verb])
-    score = (
-        2 * min(len(names), 2)
-        + min(len(specific), 4)
-        + has_topic
-        + any(token.pos is Pos.NUMBER for token in tokens)
-        + bool(names and kind_of(tokens, grammar) in {"opinion", "recommendation"})
-        + min(sum(token.pos in _DESCRIBING and len(token.lemma) >= _TELLING_LENGTH for token in tokens), 2) / 2
-        - len(unexplained)
-        - len(nouns & grammar.vague_nouns) / 2
-        - word_count(tokens) // 16
-    )
-    return score >= _WORTH
-
-
-def is_quotable(sentence: Sentence) -> bool:
-    """For a language without rules: a whole sentence, not a question, with a name or a number where that shows."""
-    tokens = sentence.tokens
-    text = written(tokens)
-    if sentence.headless or sentence.unfinished or _BROKEN.search(text) or _QUOTATION_MARKS & set(text):
-        return False
-    if not 8 <= tokens[-1].end_word - tokens[0].word <= _MOST_WORDS or text.endswith("!"):
-        return False
-    caseless = text.lower() == text.upper()
-    return caseless or any(token.text[0].isupper() or token.text[0].isdigit() for token in tokens[1:])
-
-
-def kind_of(tokens: Tokens, grammar: Grammar) -> FactKind:
-    text = plain(tokens)
-    for kind, cues in grammar.kind_cues:
-        if cues.search(text):
-            return kind
-    personal = any(token.lower in grammar.first_person and not token.mention for token in tokens)
-    return "personal experience" if personal else "claim"
-
-
-def _starts_known_name(tokens: Tokens, index: int) -> bool:
-    """A first name alone tells a reader nothing."""
-    before, token, after = at(tokens, index - 1), tokens[index], at(tokens, index + 1)
-    if token.mention:
-        lone = token.mention.kind == "person" and after.mention != token.mention
-        return before.mention != token.mention and not lone
-    return token.pos is Pos.NAME and before.pos is not Pos.NAME and not token.text.islower()
-
-
-def _is_unexplained(tokens: Tokens, index: int, grammar: Grammar) -> bool:
-    """A reader asks which one is meant by "the tower", but not by "the tower of London"."""
-    if tokens[index].lower not in grammar.definite_articles or tokens[index].pos is not Pos.DETERMINER:
-        return False
-    end = index + 1
-    while at(tokens, end).pos in {Pos.ADJECTIVE, Pos.NUMBER, *NOUNS}:
-        end += 1
-    phrase, after = tokens[index + 1 : end], at(tokens, end)
-    if any(token.pos is Pos.NAME or token.lemma in grammar.unique_nouns for token in phrase):
-        return False
-    qualifiers = tokens[end + 1 : end + 5] if after.pos in {Pos.PREPOSITION, Pos.SUBORDINATOR, Pos.DETERMINER} else ()
-    return not any(token.pos is Pos.NAME or _is_bare_noun(qualifiers, step) for step, token in enumerate(qualifiers))
-
-
-def _is_bare_noun(tokens: Tokens, index: int) -> bool:
-    return tokens[index].pos is Pos.NOUN and all(token.pos in {Pos.ADJECTIVE, Pos.NOUN} for token in tokens[:index])
-
-
-def _is_introduction(tokens: Tokens, verb: int) -> bool:
-    """As in "I'm Ada Lovelace", which would become "Ada Lovelace is Ada Lovelace"."""
-    after = at(tokens, verb + 1)
-    return tokens[verb].lower in {"'m", "am", "bin", "heiße"} and after.pos is Pos.NAME
+def _best_apart(facts: Iterable[Fact]) -> list[Fact]:
+    """Of all the sets of facts that share no word, the one that is worth most."""
+    ordered = sorted(facts, key=lambda fact: fact.end_word)
+    ends = [fact.end_word for fact in ordered]
+    worth, earlier = [0.0], list[int]()  # Of the first so many facts; how many end before each one starts.
+    for fact in ordered:
+        earlier.append(bisect_right(ends, fact.first_word))
+        worth.append(max(worth[-1], worth[earlier[-1]] + (fact.score or 0) - _COST_OF_A_FACT))
+    chosen: list[Fact] = []
+    count = len(ordered)
+    while count:
+        if worth[count] == worth[count - 1]:
+            count -= 1
+        else:
+            chosen.append(ordered[count - 1])
+            count = earlier[count - 1]
+    return chosen[::-1]

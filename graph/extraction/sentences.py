@@ -1,10 +1,9 @@
-"""Cutting a passage into tagged sentences, and a sentence into clauses that can be quoted alone."""
+"""Cutting a passage into tagged sentences, and finding the main clauses of a sentence."""
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import accumulate, pairwise
 from typing import Any
@@ -25,7 +24,7 @@ _TOKEN = re.compile(
 )
 _STOP = re.compile(r"[.!?…。！？؟।][\"'”“’»«)]*$")
 _ABBREVIATION = re.compile(
-    r"(?:[^\W\dI]|(?:\w\.)+[^\W\d]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|vs|bzw|ca|Nr|Mio|Mrd|evtl|ggf|sog)\."
+    r"(?:[^\W\dI]|(?:\w\.)+[^\W\d]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|vs|etc|bzw|ca|Nr|Mio|Mrd|evtl|ggf|sog)\."
 )
 _FRESH_START = re.compile(
     r" (?:The|This|That|There|My|I|You|We|He|She|It|They|If|So|And|But|Der|Die|Das|Ich|Wir|Und|Aber)\b"
@@ -71,24 +70,20 @@ def split_sentences(transcript: Transcript, first_word: int, end_word: int, gram
     return sentences
 
 
-def free_clauses(sentence: Sentence, grammar: Grammar) -> Iterator[tuple[int, int]]:
-    """Token ranges of the main clauses that nothing before them governs. "But" never divides two clauses."""
-    tokens = sentence.tokens
-    if tokens[-1].text == "?" and len(tokens) < _SCOPE_TOKENS:
-        return
+def clause_starts(tokens: Tokens, grammar: Grammar) -> list[int]:
+    """Where a sentence's main clauses start, or it starts afresh after "--". "But" never divides two clauses."""
     starts = [0]
-    for index in range(3, len(tokens) - 3):
-        if _starts_clause(tokens, index, grammar):
-            head = tokens[max(starts[-1], index - _SCOPE_TOKENS) : index]
-            # A cut inside "if it rains and I have time" would lose half of the condition.
-            if main_verb(head) is not None and not grammar.conditions.search(plain(head)):
-                starts.append(index)
-    for start, end in pairwise([*starts, len(tokens)]):
-        damaged = (sentence.headless and start == 0) or (sentence.unfinished and end == len(tokens))
-        before = plain(tokens[max(0, start - _SCOPE_TOKENS) : start])
-        governed = any(cues.search(before) for cues in (grammar.conditions, grammar.scopes, grammar.other_voices))
-        if not (damaged or governed or grammar.retractions.search(plain(tokens[end : end + 12]))):
-            yield start, end
+    for index in range(1, len(tokens) - 3):
+        head = tokens[max(starts[-1], index - _SCOPE_TOKENS) : index]
+        # A cut inside "if it rains and I have time" would lose half of the condition.
+        if head[-1].text == "--" or (
+            len(head) > 2
+            and _starts_clause(tokens, index, grammar)
+            and main_verb(head) is not None
+            and not grammar.conditions.search(plain(head))
+        ):
+            starts.append(index)
+    return [start for start in starts if not start or tokens[start].word != tokens[start - 1].word]
 
 
 def _cut(tokens: Tokens, starts: list[int]) -> list[Tokens]:
@@ -104,7 +99,7 @@ def _split_at_pauses(tokens: Tokens, grammar: Grammar) -> list[Tokens]:
         if token.pause_s < _SENTENCE_PAUSE_S or before.pos in _OPEN_ENDS:
             continue
         head, rest = tokens[max(starts[-1], index - _SCOPE_TOKENS) : index], tokens[index : index + 12]
-        opener = grammar.openers.match(plain(rest))
+        opener = grammar.openers.match(plain(rest)) or grammar.connectives.match(plain(rest))
         fresh = bool(opener) or (_has_subject(rest, 0) and not _is_afterthought(rest, grammar))
         # "If it rains ... we stay at home" is one sentence, however long the pause.
         waiting = grammar.conditions.search(plain(head[-_CONDITION_TOKENS:]))
@@ -120,13 +115,15 @@ def _is_afterthought(tokens: Tokens, grammar: Grammar) -> bool:
 
 def _starts_clause(tokens: Tokens, index: int, grammar: Grammar) -> bool:
     before, token = tokens[index - 1], tokens[index]
-    if token.word == before.word:
+    if token.word == before.word or grammar.fillers.match(plain(tokens[index - 1 : index + 3])):
         return False
     paused = token.pause_s >= _SENTENCE_PAUSE_S
     if token.lower in grammar.joiners:
-        set_apart = before.text in {",", ";"} or paused or tokens[index + 1].pos is Pos.PRONOUN
+        joint_subject = before.pos is Pos.NAME or before.lower == "you"  # "Ada and I"
+        new_subject = tokens[index + 1].pos is Pos.PRONOUN and not joint_subject
+        set_apart = before.text in {",", ";", "-", "..."} or paused or new_subject
         return set_apart and _has_subject(tokens, index + 1)
-    spliced = before.text == ";" or (before.text == "," and token.pos is Pos.PRONOUN)
+    spliced = before.text in {";", "..."} or (before.text == "," and token.pos is Pos.PRONOUN)
     if not (spliced or (paused and before.pos in {Pos.NUMBER, Pos.ADVERB, Pos.ADJECTIVE, *NOUNS})):
         return False
     return _has_subject(tokens, index) and not _is_afterthought(tokens[index : index + 4], grammar)
@@ -201,15 +198,17 @@ def _tagged(tokens: Tokens, grammar: Grammar) -> Tokens:
         for start in range(0, len(texts), _TAGGED_AT_ONCE)
         for analysis in _tagger(grammar.tagger_model).tag_sent(texts[start : start + _TAGGED_AT_ONCE])
     ]
-    return tuple(
-        replace(
-            token,
-            tag=tag,
-            lemma=lemma.lower(),
-            pos=grammar.parts_of_speech.get(tag, Pos.OTHER) if re.search(r"\w", token.text) else Pos.PUNCTUATION,
-        )
-        for token, (_, lemma, tag) in zip(tokens, analyses, strict=True)
-    )
+    tagged: list[Token] = []
+    for token, (text, lemma, tag) in zip(tokens, analyses, strict=True):
+        pos = grammar.parts_of_speech.get(tag, Pos.OTHER) if re.search(r"\w", text) else Pos.PUNCTUATION
+        rarity = _rarity(grammar.tagger_model, text) if pos in NOUNS else 0.0
+        tagged.append(replace(token, tag=tag, lemma=lemma.lower(), pos=pos, rarity=rarity))
+    return tuple(tagged)
+
+
+@lru_cache(maxsize=50_000)
+def _rarity(model: str, noun: str) -> float:
+    return -float(_tagger(model).tag_word(noun)[0][1])
 
 
 @cache

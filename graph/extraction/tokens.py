@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from ...core.records.facts import Mention
@@ -27,6 +27,7 @@ class Pos(Enum):
 
 NOUNS = frozenset({Pos.NOUN, Pos.NAME})
 VERBS = frozenset({Pos.FINITE_VERB, Pos.VERB})
+QUOTATION_MARKS = frozenset('"“”„«»')
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +41,7 @@ class Token:
     pos: Pos = Pos.OTHER
     tag: str = ""  # The tagger's own, finer label.
     lemma: str = ""
+    rarity: float = 0.0  # Of a noun: minus the natural log of its share of the words that the tagger learnt from.
     mention: Mention | None = None
 
     @property
@@ -76,13 +78,18 @@ def written(tokens: Sequence[Token]) -> str:
     return "".join(" " * token.spaced + token.text for token in tokens).strip()
 
 
+def capitalised(token: Token) -> Token:
+    """Leaves "iPhone" and "os.Exit" as they are."""
+    return replace(token, text=token.text[0].upper() + token.text[1:]) if token.text.islower() else token
+
+
 def plain(tokens: Sequence[Token]) -> str:
     """What `phrases` are matched against: lower case, with one space between tokens, as in "i do n't , no"."""
     return " ".join(token.lower for token in tokens)
 
 
 def word_count(tokens: Tokens) -> int:
-    return len({token.word for token in tokens})
+    return len({token.word for token in tokens} - {_NOTHING.word})
 
 
 def phrases(alternatives: str) -> re.Pattern[str]:

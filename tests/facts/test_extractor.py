@@ -14,10 +14,11 @@ from podfacts.core.records.base import Span
 from podfacts.core.records.facts import Facts, Mention
 from podfacts.core.records.speech import Transcript, Word
 from podfacts.graph.extraction.extractor import extract_facts
+from podfacts.graph.extraction.models import Models
 from podfacts.graph.extraction.recognizers import DEFAULT_RECOGNIZER, choose_recognizer, load_recognizer
 from podfacts.refinement.runtimes.selection import load_llm
 
-TURNS = ("I work at Mozilla.", "Thanks to Grace Hopper. She founded GitHub in Lisbon.", "Rust is a safe language.")
+TURNS = ("I work at Mozilla.", "Have you met Grace Hopper? She founded GitHub in Lisbon.", "GitHub runs on Postgres.")
 TINY_LLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
@@ -26,55 +27,57 @@ def not_to_be_loaded():
 
 
 def test_a_second_run_loads_no_model(tmp_path):
-    first = extract_facts(*spoken(*TURNS), lambda: FixedAnswer("Grace Hopper"), ListedNames, tmp_path)
+    first = extract_facts(*spoken(*TURNS), Models(tmp_path, lambda: FixedAnswer("Grace Hopper"), ListedNames))
     assert len(first.facts) == 3
-    assert extract_facts(*spoken(*TURNS), not_to_be_loaded, not_to_be_loaded, tmp_path) == first
+    assert extract_facts(*spoken(*TURNS), Models(tmp_path, not_to_be_loaded, not_to_be_loaded)) == first
 
 
 def test_a_damaged_answer_is_asked_for_again(tmp_path):
-    first = extract_facts(*spoken(*TURNS), None, ListedNames, tmp_path)
+    first = extract_facts(*spoken(*TURNS), Models(tmp_path, None, ListedNames))
     for path in tmp_path.iterdir():
         path.write_text("{")
-    assert extract_facts(*spoken(*TURNS), None, ListedNames, tmp_path) == first
+    assert extract_facts(*spoken(*TURNS), Models(tmp_path, None, ListedNames)) == first
 
 
 def test_a_moved_boundary_redoes_only_its_passages(tmp_path):
     transcript, passages = spoken(*TURNS)
-    extract_facts(transcript, passages, lambda: FixedAnswer("Grace Hopper"), ListedNames, tmp_path)
+    extract_facts(transcript, passages, Models(tmp_path, lambda: FixedAnswer("Grace Hopper"), ListedNames))
     recognizer = ListedNames()
-    extract_facts(transcript, [(0, 2), (2, 4), *passages[1:]], not_to_be_loaded, lambda: recognizer, tmp_path)
+    extract_facts(transcript, [(0, 2), (2, 4), *passages[1:]], Models(tmp_path, None, lambda: recognizer))
     assert recognizer.texts == [" I work", " at Mozilla."]
 
 
 def test_there_are_facts_without_any_model(tmp_path):
-    found = extract_facts(*spoken("Microsoft bought GitHub in 2018."), None, None, tmp_path)
+    found = extract_facts(*spoken("Microsoft bought GitHub in 2018."), Models(tmp_path, None, None))
     assert [fact.statement for fact in found.facts] == ["Microsoft bought GitHub in 2018."]
 
 
 def test_an_empty_transcript_has_no_facts(tmp_path):
-    assert extract_facts(Transcript(None, ()), [], not_to_be_loaded, not_to_be_loaded, tmp_path) == Facts()
+    assert extract_facts(Transcript(None, ()), [], Models(tmp_path, not_to_be_loaded, not_to_be_loaded)) == Facts()
 
 
 def test_a_name_that_whisper_wrote_as_two_words_is_one_mention(tmp_path):
     texts = [" Google", " uses", " Node", ".js", " on", " 1", ",000", " servers."]
     transcript = Transcript("en", tuple(Word(index, index + 1, text) for index, text in enumerate(texts)))
-    found = extract_facts(transcript, [(0, 8)], None, ListedNames, tmp_path)
-    assert found.mentions[1] == Mention("Node.js", "topic", 2, 4)
+    found = extract_facts(transcript, [(0, 8)], Models(tmp_path, None, ListedNames))
+    assert found.mentions[1] == Mention("Node.js", "product", 2, 4)
     assert found.facts[0].statement == "Google uses Node.js on 1,000 servers."
 
 
 def test_no_fact_spans_speech_that_was_lost(tmp_path):
     transcript, passages = spoken("Microsoft has | bought Mozilla in Lisbon.")
-    assert extract_facts(transcript, passages, None, ListedNames, tmp_path).facts
+    assert extract_facts(transcript, passages, Models(tmp_path, None, ListedNames)).facts
     with_gap = msgspec.structs.replace(transcript, gaps=(Span(0.6, 1.6),))
-    assert not extract_facts(with_gap, passages, None, ListedNames, tmp_path).facts
+    assert not extract_facts(with_gap, passages, Models(tmp_path, None, ListedNames)).facts
 
 
 def test_a_language_without_rules_gives_whole_sentences_and_says_so(tmp_path, caplog):
     claim = "Yo trabajé diez años en Mozilla con mucha gente."
     said = f"Hola a todos. ¿Trabajaste diez años en Mozilla con mucha gente? {claim}"
     with caplog.at_level(logging.INFO):
-        found = extract_facts(*spoken(said, language="es"), not_to_be_loaded, lambda: ListedNames("en"), tmp_path)
+        found = extract_facts(
+            *spoken(said, language="es"), Models(tmp_path, not_to_be_loaded, lambda: ListedNames("en"))
+        )
     assert [fact.statement for fact in found.facts] == [claim]
     assert "no fact rules for the language 'es'" in caplog.text
     assert "lacks the language 'es'" in caplog.text
@@ -91,7 +94,7 @@ PIECES = [
 def test_facts_lie_in_one_passage_and_keep_its_negations_hedges_and_numbers(turns, language):
     transcript, passages = spoken(*map(" ".join, turns), language=language)
     with tempfile.TemporaryDirectory() as folder:
-        found = extract_facts(transcript, passages, None, ListedNames, Path(folder))
+        found = extract_facts(transcript, passages, Models(Path(folder), None, ListedNames))
     for span in (*found.facts, *found.mentions):
         assert any(first <= span.first_word < span.end_word <= end for first, end in passages)
     guarded = re.compile(r"n't|\b(?:not|never|maybe|if|\d+)\b")
@@ -107,9 +110,9 @@ def test_none_is_passed_through_as_the_recognizer(archive):
 @pytest.mark.model
 def test_the_real_models_find_names_and_a_relation_and_invent_nothing(archive, tmp_path):
     assert choose_recognizer(archive, "auto") == DEFAULT_RECOGNIZER
-    said = ("I worked for Nokia in Helsinki.", "Thanks to Linus Torvalds. He studied at a Finnish university.")
+    said = ("I worked for Nokia in Helsinki.", "Have you met Linus Torvalds? He studied at a Finnish university.")
     llm, recognizer = lambda: load_llm(TINY_LLM), lambda: load_recognizer(DEFAULT_RECOGNIZER)
-    found = extract_facts(*spoken(*said), llm, recognizer, tmp_path)
+    found = extract_facts(*spoken(*said), Models(tmp_path, llm, recognizer))
     names = {mention.name: mention.kind for mention in found.mentions}
     assert names == {"Nokia": "organisation", "Helsinki": "place", "Linus Torvalds": "person"}
     assert [relation.object for relation in found.facts[0].relations] == ["Nokia"]
@@ -119,7 +122,9 @@ def test_the_real_models_find_names_and_a_relation_and_invent_nothing(archive, t
 @pytest.mark.model
 def test_the_english_recognizer_takes_no_german_noun_for_a_name(tmp_path):
     said = "Die Regierung hat das Gesetz zur Netzneutralität gestern in Frankreich mit Angela Merkel besprochen."
-    found = extract_facts(*spoken(said, language="de"), None, lambda: load_recognizer(DEFAULT_RECOGNIZER), tmp_path)
+    found = extract_facts(
+        *spoken(said, language="de"), Models(tmp_path, None, lambda: load_recognizer(DEFAULT_RECOGNIZER))
+    )
     assert {mention.name for mention in found.mentions} == {"Frankreich", "Angela Merkel"}
 
 

@@ -1,9 +1,8 @@
 import pytest
 
-from podfacts.core.records.facts import SPEAKER, Relation
+from podfacts.core.records.facts import PREDICATES, SPEAKER, Relation
 from podfacts.graph.extraction.english import ENGLISH
 from podfacts.graph.extraction.german import GERMAN
-from podfacts.graph.extraction.relations import PREDICATES
 
 
 @pytest.mark.parametrize(
@@ -14,6 +13,8 @@ from podfacts.graph.extraction.relations import PREDICATES
         ("en", "GitHub was acquired by Microsoft in 2018.", ("Microsoft", "acquired", "GitHub")),
         ("en", "In 2010, Mozilla created Rust.", ("Mozilla", "created", "Rust")),
         ("en", "GitHub is based in Lisbon.", ("GitHub", "located_in", "Lisbon")),
+        ("en", "At GitHub we use Postgres.", ("GitHub", "uses", "Postgres")),
+        ("en", "I use a database called Postgres.", (SPEAKER, "uses", "Postgres")),
         ("de", "Ich wohne seit 2015 in Hamburg.", (SPEAKER, "lives_in", "Hamburg")),
         ("de", "Anna Schmidt hat Mozilla 2003 gegründet.", ("Anna Schmidt", "founded", "Mozilla")),
     ],
