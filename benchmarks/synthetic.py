@@ -43,9 +43,10 @@ _COPIED = {
     "turn_id": "replace(turn_id, ':', '-' || copy || ':')",
     "fact_id": "left(md5(fact_id || copy), 16)",
     "published_at": "published_at - to_days(copy::INT * 25)",
-    "hash": f"if(hash IN (SELECT hash FROM internal.echoes), hash, {_OWN.format('hash')})",
+    "hash": "if(hash IN (SELECT hash FROM internal.echoes), hash, xor(hash, (hash(copy) >> 33)::INT))",
     "form": f"if(hash(form, copy) % 20 = 0, form, {_OWN.format('form')})",
     "keys": f"[{_OWN.format('key')} FOR key IN keys]",
+    "sense": f"if({_RARE}, {_OWN.format('sense')}, sense)",
     "block": f"if({_RARE}, {_OWN.format('block')}, block)",
     "entity_id": f"if({_RARE}, entity_id || copy // 2, entity_id)",
     "code5": "xor(code5, copy::UBIGINT)",
@@ -141,6 +142,7 @@ class SyntheticArchive:
             draft.run("""
                 INSERT INTO entities SELECT entity_id, min(name), min(kind), [] FROM internal.senses
                 ANTI JOIN entities USING (entity_id) GROUP BY entity_id""")
+            draft.run("UPDATE internal.senses SET decided = true WHERE is_lone")  # So that they get ids of their own.
             entries = list_entries(self._archive, self._shows, {})
             rows = ({"episode_id": key, "wanted": entry.fingerprint} for key, entry in entries.items())
             draft.stage("fingerprints", "episode_id VARCHAR, wanted VARCHAR", rows)

@@ -45,12 +45,12 @@ def measure(archive: Archive, episodes: int) -> dict[str, Cost]:
     synthetic = SyntheticArchive(archive)
     synthetic.fill(episodes)
     publications = []
+    synthetic.list_episode(100)
     for number in range(100, 102 + REPEATS):
         synthetic.list_episode(number + 1)  # As in use, an episode is listed before it is finished.
-        if number > 100:
-            synthetic.write_results(number)
+        synthetic.write_results(number)
         publications.append(cost(synthetic.publish))
-    costs = {"publishing one more episode": median(publications[2:])}
+    costs = {"publishing one more episode": median(publications[2:])}  # The spare first catches up with the filling.
     archive.database.with_suffix(".spare").unlink(missing_ok=True)
     synthetic.write_results(102 + REPEATS)
     costs["the same by copying the file"] = cost(synthetic.publish)

@@ -21,7 +21,7 @@ def shingles(words: Sequence[str]) -> list[tuple[int, int, int]]:
     if len(words) < SHINGLE_WORDS + _WINDOW - 1:
         return []
     runs = sliding_window_view(np.fromiter(map(_word_hash, words), np.uint64), SHINGLE_WORDS)
-    hashes = (runs @ _WEIGHTS).view(np.int64)
+    hashes = ((runs @ _WEIGHTS) >> 32).astype(np.int32)
     smallest = sliding_window_view(hashes, _WINDOW).argmin(axis=1)
     kept = np.unique(smallest + np.arange(len(smallest)))
     return list(zip(kept.tolist(), (kept + SHINGLE_WORDS - 1).tolist(), hashes[kept].tolist(), strict=True))

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +19,11 @@ log = logging.getLogger(__name__)
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _MOST_TOKENS = 126
 _BATCH = 32
+_PIECE_COLUMNS = ("pieces", "scores", "ids")
 
 
 def choose_vector_model(archive: Archive, setting: str) -> str:
-    return choose(archive, "sentence vectors", setting, lambda: [DEFAULT_MODEL], _ct2_folder)
+    return choose(archive, "sentence vectors", setting, lambda: [DEFAULT_MODEL], load_encoder)
 
 
 class Encoder:
@@ -49,42 +51,27 @@ class Encoder:
 
 @cache
 def load_encoder(model: str) -> Encoder:
-    return Encoder(_ct2_folder(model))
+    return Encoder(converted(model, "sentence-vectors", lambda folder: _convert(model, folder)))
 
 
 class _Tokenizer:
     """A multilingual vocabulary takes a second to load, so each call gets only the pieces that occur in its texts."""
 
     def __init__(self, folder: Path) -> None:
-        self._json = (folder / "tokenizer.json").read_text("utf-8")
-        self._split = (folder / "pieces.npy").exists() and [
-            np.load(folder / f"{name}.npy", mmap_mode="r") for name in ("pieces", "scores", "ids")
-        ]
+        self._settings = json.loads((folder / "tokenizer.json").read_bytes())
+        self._tokenizer = self._with([])
+        files = [folder / f"{name}.npy" for name in _PIECE_COLUMNS]
+        self._pieces = [np.load(file, mmap_mode="r") for file in files if file.exists()]
 
     def ids(self, texts: Sequence[str]) -> list[list[int]]:
-        from tokenizers import Tokenizer, models
-
-        tokenizer = Tokenizer.from_str(self._json)
+        tokenizer, model_ids = self._tokenizer, range(self._tokenizer.get_vocab_size())
         first, last = tokenizer.encode("").ids
-        model_id = range(tokenizer.get_vocab_size())
-        if self._split:
-            pieces, scores, ids = self._split
-            unknown = json.loads(self._json)["model"]
-            normal = map(tokenizer.normalizer.normalize_str, texts)
-            words = {word for text in normal for word, _ in tokenizer.pre_tokenizer.pre_tokenize_str(text)}
-            longest = pieces.itemsize // 4
-            parts = {word[at : at + n + 1] for word in words for at in range(len(word)) for n in range(longest)}
-            sought = np.array(sorted(parts), pieces.dtype)
-            places = np.searchsorted(pieces, sought).clip(max=len(pieces) - 1)
-            found = places[pieces[places] == sought]
-            vocabulary = [
-                *map(tuple, unknown["vocab"]),
-                *zip(pieces[found].tolist(), scores[found].tolist(), strict=True),
-            ]
-            tokenizer.model = models.Unigram(vocabulary, unknown["unk_id"])
-            model_id = [*model_id, *ids[found].tolist()]
+        if self._pieces:
+            places = self._occurring(texts)
+            pieces, scores, ids = (column[places].tolist() for column in self._pieces)
+            tokenizer, model_ids = self._with(list(zip(pieces, scores, strict=True))), [*model_ids, *ids]
         encoded = (tokenizer.encode(text, add_special_tokens=False).ids[:_MOST_TOKENS] for text in texts)
-        return [[first, *(model_id[token] for token in tokens), last] for tokens in encoded]
+        return [[first, *(model_ids[token] for token in tokens), last] for tokens in encoded]
 
     @staticmethod
     def store(source: Path, folder: Path) -> None:
@@ -93,14 +80,27 @@ class _Tokenizer:
         if "unk_id" in model:  # A Unigram model. The others' vocabularies are small.
             kept = model["unk_id"] + 1
             rest = sorted((piece, score, number) for number, (piece, score) in enumerate(model["vocab"][kept:], kept))
-            for name, column in zip(("pieces", "scores", "ids"), zip(*rest, strict=True), strict=True):
+            for name, column in zip(_PIECE_COLUMNS, zip(*rest, strict=True), strict=True):
                 np.save(folder / f"{name}.npy", np.array(column))
             del model["vocab"][kept:]
         (folder / "tokenizer.json").write_text(json.dumps(settings), "utf-8")
 
+    def _with(self, pieces: list[tuple[str, float]]) -> Any:
+        from tokenizers import Tokenizer
 
-def _ct2_folder(model: str) -> Path:
-    return converted(model, "sentence-vectors", lambda folder: _convert(model, folder))
+        model = self._settings["model"]
+        extended = model | {"vocab": model["vocab"] + pieces} if pieces else model
+        return Tokenizer.from_str(json.dumps(self._settings | {"model": extended}))
+
+    def _occurring(self, texts: Sequence[str]) -> NDArray[np.intp]:
+        """The places, among the sorted pieces, of those that are part of a word."""
+        pieces, split = self._pieces[0], self._tokenizer.pre_tokenizer.pre_tokenize_str
+        words = {word for text in texts for word, _ in split(self._tokenizer.normalizer.normalize_str(text))}
+        lengths = range(1, pieces.itemsize // 4 + 1)
+        parts = {word[at : at + length] for word in words for at in range(len(word)) for length in lengths}
+        sought = np.array(sorted(parts), pieces.dtype)
+        places = np.searchsorted(pieces, sought).clip(max=len(pieces) - 1)
+        return places[pieces[places] == sought]
 
 
 def _convert(model: str, folder: Path) -> None:

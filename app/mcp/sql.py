@@ -18,6 +18,8 @@ _MEMORY = "1GB"
 
 
 def run_sql(archive: Archive, query: str) -> dict[str, Any]:
+    with open_published(archive):
+        pass  # After an upgrade this rebuilds the database, which may take longer than a query may.
     command = [sys.executable, "-P", "-m", __name__, str(archive.home)]
     try:
         done = subprocess.run(command, input=query.encode(), capture_output=True, timeout=LONGEST_S)

@@ -70,7 +70,7 @@ def search(visit: Visit) -> Row:
     return visit.paged(_QUOTES, partial(fetch, filters)) | {
         "searching": any(visit.text(name) for name in ("q", "speaker", "show", "since", "until")),
         "totals": totals,
-        "people": entities.people(published),
+        "people": published.rows("FROM people ORDER BY name, person_id"),
         "shows": published.rows("FROM shows ORDER BY title"),
     }
 

@@ -108,7 +108,7 @@ class _Site:
         elif isinstance(error, NotFoundError):
             status = 404
         elif isinstance(error, duckdb.Error):
-            message = f"The database cannot be read ({message}). After an upgrade, run: podfacts ingest"
+            message = f"The database cannot be read ({message}). To rebuild it, delete it and run: podfacts ingest"
         if request.method == "POST":
             return _json({"message": message}, status)
         values = {"message": message, "home": self._archive.home, "version": self._version()}

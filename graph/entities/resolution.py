@@ -69,6 +69,7 @@ def entities_of(links: Iterable[Link], people: Mapping[str, str], decisions: Seq
         groups.setdefault(link.entity_id, []).append(link.sense)
     given = {each.entity_id: each for each in decisions if isinstance(each, Renamed)}
     kept = {each.into: each for each in decisions if isinstance(each, Merged)}
+    split_off = {each.into for each in decisions if isinstance(each, Split)}
     entities = []
     for entity_id, senses in sorted(groups.items()):
         if entity_id in people:
@@ -76,7 +77,10 @@ def entities_of(links: Iterable[Link], people: Mapping[str, str], decisions: Seq
         elif merge := kept.get(entity_id):
             name, kind = merge.name, merge.kind
         else:
-            name = commonest((sense.full_name, sense.mentions) for sense in senses)
+            # What was split off does not mean what it was taken to be short for.
+            name = commonest(
+                (each.name if entity_id in split_off else each.full_name, each.mentions) for each in senses
+            )
             kind = commonest((sense.kind, sense.mentions) for sense in senses)
         if entity_id in given and entity_id not in people:
             name, kind = given[entity_id].name, given[entity_id].kind

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from ...core.archive import Archive
 from ...core.errors import PodfactsError
 from ...core.files import digest, write_atomically
-from ...core.models import choose, model_version
-from ..vectors import Encoder, load_encoder
+from ...core.models import model_version
+from ..vectors import DEFAULT_MODEL, Encoder, choose_vector_model, load_encoder
 from ..warehouse.index_schema import CODE_COLUMNS
 
 log = logging.getLogger(__name__)
@@ -57,7 +57,8 @@ class Coder:
         if not self._may_load:
             return None
         try:
-            choose(self._archive, "sentence vectors", self._setting, lambda: [self._model], load_encoder)
+            if self._model == DEFAULT_MODEL:
+                choose_vector_model(self._archive, self._setting)  # Says so, the first time.
             return load_encoder(self._model)
         except PodfactsError as error:
             log.warning("%s Until it can be had, new episodes are found by their words only.", error)

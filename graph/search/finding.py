@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 By = Literal["both", "words", "meaning"]
 LONGEST_SEARCH = 300
-_NEWEST_FIRST = "published_at DESC, episode_id, start_s, rowid"
+_ORDER = "ORDER BY published_at DESC, episode_id, start_s, id"
 
 
 def search(
@@ -51,11 +51,7 @@ def find(
 ) -> list[Quote]:
     """Facts, then other turns, that hold every word of `text`. Then facts and passages that mean the like."""
     wanted, (condition, words) = limit + offset, _holding(text)
-    hits: list[Hit] = []
-    if by != "meaning":
-        hits = [hit._replace(match="words") for hit in _facts(published, condition, words, filters, wanted)]
-        if len(hits) < wanted:
-            hits += _turns(published, condition, words, filters, {hit.turn_id for hit in hits}, wanted - len(hits))
+    hits = [] if by == "meaning" else _by_words(published, condition, words, filters, wanted)
     if by != "words" and len(hits) < wanted:
         hits += _by_meaning(published, text, filters, hits, only_facts=False, required=by == "meaning")
     return quotes_of(published, hits[offset:wanted])
@@ -100,28 +96,33 @@ def _holding(text: str) -> tuple[str, Row]:
     return " AND ".join(f"contains(folded, ${name})" for name in words), words
 
 
-def _newest(
-    published: Published, table: str, condition: str, parameters: Row, filters: Filters, limit: int
-) -> list[int]:
-    sql = f"SELECT rowid FROM {table} WHERE {filters.condition} AND {condition} ORDER BY {_NEWEST_FIRST} LIMIT $limit"
-    return [row["rowid"] for row in published.rows(sql, **parameters, **filters.parameters, limit=limit)]
+def _newest(table: str, condition: str, filters: Filters) -> str:
+    return f"""
+        SELECT '{table}' AS source, list(id {_ORDER}) AS row_ids FROM (
+            SELECT rowid AS id, published_at, episode_id, start_s FROM internal.{table}_wording
+            WHERE {filters.condition} AND {condition} {_ORDER} LIMIT $limit)"""
 
 
 def _facts(published: Published, condition: str, parameters: Row, filters: Filters, limit: int) -> list[Hit]:
-    found = _newest(published, "internal.fact_wording", condition, parameters, filters, limit)
-    return [Hit(**row) for row in published.fetch("internal.fact_wording", "turn_id, fact_id", found)]
+    (found,) = published.rows(_newest("fact", condition, filters), **parameters, **filters.parameters, limit=limit)
+    return _fact_hits(published, found["row_ids"])
 
 
-def _turns(
-    published: Published, condition: str, words: Row, filters: Filters, quoted: Collection[str], limit: int
-) -> list[Hit]:
-    found = _newest(published, "internal.turn_wording", condition, words, filters, limit + len(quoted))
-    turns = published.fetch("internal.turn_wording", "turn_id, folded, sentences", found)
-    return [
-        Hit(turn["turn_id"], None, _best_sentence(turn, words.values()), "words")
-        for turn in turns
-        if turn["turn_id"] not in quoted
-    ][:limit]
+def _fact_hits(published: Published, row_ids: list[int] | None) -> list[Hit]:
+    return [Hit(**row) for row in published.fetch("internal.fact_wording", "turn_id, fact_id", row_ids or [])]
+
+
+def _by_words(published: Published, condition: str, words: Row, filters: Filters, limit: int) -> list[Hit]:
+    # As one query, so that both tables are read at once.
+    sql = " UNION ALL ".join(_newest(table, condition, filters) for table in ("fact", "turn"))
+    found = {row["source"]: row["row_ids"] for row in published.rows(sql, **words, **filters.parameters, limit=limit)}
+    hits = _fact_hits(published, found["fact"])
+    if len(hits) < limit:
+        quoted = {hit.turn_id for hit in hits}
+        turns = published.fetch("internal.turn_wording", "turn_id, folded, sentences", found["turn"] or [])
+        others = (turn for turn in turns if turn["turn_id"] not in quoted)
+        hits += [Hit(turn["turn_id"], None, _best_sentence(turn, words.values())) for turn in others]
+    return [hit._replace(match="words") for hit in hits]
 
 
 def _best_sentence(turn: Row, words: Collection[str]) -> Piece | None:

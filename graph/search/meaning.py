@@ -13,8 +13,8 @@ from .passages import Piece
 from .quotes import Hit
 
 _CANDIDATES = 300
-_MOST_HITS = 100
-_LEAST_SIMILARITY = 0.45
+_MOST_HITS = 50  # Up to here DuckDB fetches single rows.
+_LEAST_SIMILARITY = 0.4
 _DISTANCE = " + ".join(f"bit_count(xor({name}, ${name}::UBIGINT))::INT" for name in CODE_COLUMNS)
 
 

@@ -73,4 +73,5 @@ def update_entities(draft: Draft, people: Mapping[str, str], decisions: Sequence
         draft.run(f"""
             UPDATE {table} t SET {target} = named.entity_id FROM named
             WHERE t.episode_id = named.episode_id AND t.{name} = named.name AND {condition}
+              AND t.episode_id IN (SELECT episode_id FROM named)
               AND t.{target} IS DISTINCT FROM named.entity_id""")

@@ -22,7 +22,7 @@ def number_for(*parts: object) -> int:
 
 
 class IndexRows:
-    """Has one method for each of `INDEX_TABLES`. `codes` is None where there are no vectors."""
+    """Has one method for each of `INDEX_TABLES`. `encode` gives None, and so `codes` is, where there are no vectors."""
 
     def __init__(
         self, episode_id: str, rows: Mapping[str, Sequence[Row]], encode: Callable[[list[str]], dict[str, Code] | None]

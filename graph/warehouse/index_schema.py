@@ -12,7 +12,8 @@ def _table(name: str, comment: str, columns: str) -> Table:
 # With what a search filters and sorts by, so that it joins nothing.
 _SAID = """episode_id VARCHAR; show_id VARCHAR; published_at TIMESTAMP; speaker_id VARCHAR; turn_id VARCHAR;
            start_s DOUBLE; end_s DOUBLE"""
-_SHINGLE = "episode_id VARCHAR; hash BIGINT; position INTEGER; start_s DOUBLE; end_s DOUBLE"
+# Every publication reads all of these, and narrow whole numbers are read fastest.
+_SHINGLE = "episode_id VARCHAR; hash INTEGER; position INTEGER; start_s DECIMAL(9, 3); end_s DECIMAL(9, 3)"
 
 # Each episode's rows are made from that episode alone.
 INDEX_TABLES = (

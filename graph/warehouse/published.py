@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...core.archive import Archive
 from ...core.errors import PodfactsError
+from .layout import is_of_this_release
 from .queries import Result, connect
 from .tables import literal
 
@@ -34,7 +35,12 @@ class Published:
     connection: "duckdb.DuckDBPyConnection"
 
     def rows(self, sql: str, /, **parameters: object) -> list[Row]:
-        cursor = self.connection.execute(sql, parameters)
+        import duckdb
+
+        try:
+            cursor = self.connection.execute(sql, parameters)
+        except duckdb.InvalidInputException as error:
+            raise PodfactsError(str(error)) from error
         return Result([column[0] for column in cursor.description], cursor.fetchall()).records()
 
     def fetch(self, table: str, columns: str, row_ids: Sequence[int]) -> list[Row]:
@@ -63,6 +69,8 @@ def open_published(archive: Archive, memory_limit: str = "80%") -> Iterator[Publ
     if not archive.database.exists():
         raise NothingPublishedError(f"Nothing is published in {archive.home} yet. Run: podfacts ingest FEED")
     with connect(archive.home) as connection:
+        if not is_of_this_release(connection):
+            raise PodfactsError(f"{archive.database} is of another release, and its folder does not allow a rebuild.")
         connection.execute(f"SET memory_limit = {literal(memory_limit)}")
         connection.execute(_CONFINEMENT)
         yield Published(connection)

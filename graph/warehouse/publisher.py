@@ -73,7 +73,9 @@ def publish(archive: Archive, shows: Sequence[Show], people: Mapping[str, str], 
         fingerprint = _fingerprint(shows, people, decisions, model, entries)
         embed_after = time.time() + embed * _RETRY_VECTORS_S if changes.lacks_vectors else None
         looks = {key: entry.look for key, entry in entries.items()}
-        store_receipt(archive, Receipt(fingerprint, size_bytes, modified_ns, spare, model, embed_after, looks))
+        # A model that has made nothing, perhaps because its name is mistyped, is not one for `auto` to keep.
+        in_use = model if changes.has_vectors else receipt.vector_model
+        store_receipt(archive, Receipt(fingerprint, size_bytes, modified_ns, spare, in_use, embed_after, looks))
         shutil.rmtree(scratch)
     return counts
 

@@ -15,10 +15,10 @@ _CANDIDATES = """
 _SAYINGS = """
     CREATE TEMP TABLE sayings AS
     SELECT fact_id, form,
-           row_number() OVER (ORDER BY recurring, published_at, c.episode_id, c.start_s, fact_id) AS place
+           row_number() OVER (ORDER BY recurring NULLS FIRST, published_at, c.episode_id, c.start_s, fact_id) AS place
     FROM (FROM internal.claims WHERE form IN (SELECT form FROM internal.claims GROUP BY form HAVING count(*) > 1
                                               UNION SELECT form FROM internal.paraphrases)) c
-    JOIN episodes USING (episode_id) JOIN facts USING (fact_id);
+    JOIN episodes USING (episode_id) LEFT JOIN (SELECT fact_id, recurring FROM facts WHERE recurring) USING (fact_id);
     CREATE TEMP TABLE firsts AS SELECT form, min(place) AS place FROM sayings GROUP BY form"""
 
 _EARLIER = """

@@ -8,7 +8,7 @@ from podfacts import PodfactsError, load_graph
 @pytest.fixture
 def listed(show, run):
     show.write("one", "Ann Lee: o/Meta owns o/Facebook and likes t/cables!", "?: p/Annie_Oakley met o/Mercury!")
-    show.write("two", "Bo Dale: o/Mercury and o/META lay a t/cable with p/Ann_Lee!").publish()
+    show.write("two", "Bo Dale: o/Mercury and o/META lay a t/cable with p/Ann_Lee!", "Bo Dale: Ask p/Bo.").publish()
     return lambda *more: {e["name"]: e["mentions"] for e in json.loads(run("entities", "list", "--json", *more))}
 
 
@@ -31,8 +31,9 @@ def test_a_namesake_is_split_off_and_renamed_in_tables_and_graph(show, run, list
     near = load_graph(around="Mercury Marine", radius=1)
     assert near.nodes[new_id]["kind"] == "product"
     assert [episode_id for *_, episode_id in near.edges(data="episode_id")] == ["two"]
-    run("entities", "split", "Ann Lee", "--alias", "ann lee")
-    assert show.rows("SELECT count(*) FROM mentions WHERE entity_id = 'ann-lee'") == [(0,)]
+    assert listed("bo d") == {"Bo Dale": 1}
+    run("entities", "split", "Bo Dale", "--alias", "bo")
+    assert listed("bo", "--kind", "person") == {"Bo": 1, "Bo Dale": 0}
 
 
 def test_a_merge_follows_a_person_who_later_speaks(show, run, listed):

@@ -76,7 +76,9 @@ def test_text_in_three_episodes_is_marked_and_kept_out_of_counts(show):
     ]
     assert show.rows("SELECT entity, mentions FROM mentions_over_time") == [("Acme", 2)]
     assert show.rows("SELECT sum(times_said) FROM claims") == [(3,)]
-    assert show.rows("SELECT minutes < 0.6 FROM talk_time WHERE speaker = 'Ann Lee'") == [(True,)]
+    ((minutes,),) = show.rows("SELECT minutes FROM talk_time WHERE speaker = 'Ann Lee'")
+    assert minutes <= 0.6  # Of 1.2. The few words after the misheard one are too few to tell.
+    assert [each.recurring for each in search("acme", by="words")] == [True, True, False, True, False]
     show.remove("one")
     assert show.publish().rows("SELECT count(*) FILTER (recurring) FROM facts") == [(0,)]
 
@@ -126,6 +128,16 @@ def test_without_its_model_an_episode_is_published_and_embedded_later(show, enco
     assert show.is_pending
     assert not show.publish().is_pending
     assert [each.match for each in search("do ropes stretch under load")] == ["meaning"]
+
+
+def test_auto_keeps_a_named_model_only_once_that_has_made_vectors(show, monkeypatch):
+    def model_after(setting, embed=True):
+        monkeypatch.setenv("PODFACTS_VECTOR_MODEL", setting)
+        return show.publish(embed=embed).rows("SELECT vector_model FROM internal.archive")[0][0]
+
+    show.write("one", "Ann Lee: Ropes stretch!")
+    assert [model_after("mine/good"), model_after("mine/bad", embed=False)] == ["mine/good", "mine/bad"]
+    assert model_after("auto") == "mine/good"
 
 
 def test_an_unchanged_archive_is_judged_without_reading_its_results(show, monkeypatch):

@@ -1,20 +1,38 @@
-"""Each export, read back by a reader that is not ours."""
+"""Each export, read back by a reader that is not ours, after a speaker's name and an entity were corrected."""
 
 import json
+import re
+from xml.etree import ElementTree
 
 import networkx as nx
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 import srt
 import webvtt
 from markdown_it import MarkdownIt
-from pyannote.database.util import load_rttm
-from support import podfacts, rows
+from written_show import WrittenShow
 
 from podfacts import load_graph
+from podfacts.app.commands.export import export
+from podfacts.core.archive import Archive
+from podfacts.graph.entities.decisions import Renamed, record_decision
 from podfacts.graph.exports.transcripts import WRITERS, Line, Script
 
+LINES = [
+    "{}: I left o/Akme for l/Zürich, where the trams run on time and nobody ever has to wait for long at a stop!",
+    "?: =SUM(A1) is what a spreadsheet wants!",
+    "Bo Dale: Quite so. Good night.",
+]
+
+
+def paragraphs(text):
+    return re.findall(r"^(?:\[[\d:]+\] )?([\w ]+?)(?: \([\d:]+\))?: (.*)", text, re.MULTILINE)
+
+
 READERS = {
+    "txt": lambda path: paragraphs(path.read_text("utf-8")),
+    "md": lambda path: paragraphs(re.sub("<.*?>", "", MarkdownIt().render(path.read_text("utf-8")))),
     "srt": lambda path: [tuple(cue.content.split(": ", 1)) for cue in srt.parse(path.read_text("utf-8"))],
     "vtt": lambda path: [(cue.voice, cue.text) for cue in webvtt.read(path)],
     "podcast-json": lambda path: [
@@ -23,48 +41,76 @@ READERS = {
 }
 
 
+@pytest.fixture(scope="module")
+def corrected(tmp_path_factory):
+    show = WrittenShow(Archive.open(tmp_path_factory.mktemp("exports")))
+    show.write("one", *(line.format("Wrong Name") for line in LINES)).publish(embed=False)
+    ((entity_id,),) = show.rows("SELECT entity_id FROM entities WHERE name = 'Akme'")
+    record_decision(show.archive, Renamed("", entity_id, "Acme & Sons", "organisation"))
+    return show.write("one", *(line.format("Ann Lee") for line in LINES)).publish(embed=False)
+
+
+@pytest.fixture
+def exported(corrected, tmp_path, monkeypatch):
+    def exported(form, episode=None):
+        monkeypatch.setenv("PODFACTS_HOME", str(corrected.archive.home))
+        export(form, tmp_path, episode)
+        assert not any(b"Wrong" in path.read_bytes() for path in tmp_path.iterdir())
+        return next(tmp_path.iterdir())
+
+    return exported
+
+
 def spoken_words(lines):
     return [(speaker, word) for speaker, text in lines for word in text.split()]
 
 
-@pytest.mark.model
 @pytest.mark.parametrize("form", READERS)
-def test_subtitles_hold_every_word_under_its_speaker(demo, tmp_path, form):
-    podfacts(demo, "export", form, tmp_path, "--episode", "cables")
-    turns = rows(
-        demo,
-        """SELECT coalesce(speaker, 'UNCERTAIN'), text FROM turns JOIN episodes USING (episode_id)
-           WHERE guid = 'cables' ORDER BY start_s""",
-    )
-    (path,) = tmp_path.iterdir()
-    assert spoken_words(READERS[form](path)) == spoken_words(turns)
+def test_transcripts_hold_every_word_under_its_speaker(corrected, exported, form):
+    turns = corrected.rows("SELECT coalesce(speaker, voice), text FROM turns ORDER BY start_s")
+    assert spoken_words(READERS[form](exported(form, "One"))) == spoken_words(turns)
+    assert turns[0][0] == "Ann Lee"
 
 
-@pytest.mark.model
-def test_rttm_holds_the_named_turns(demo, tmp_path):
-    podfacts(demo, "export", "rttm", tmp_path, "--episode", "Lighthouses")
-    (annotation,) = load_rttm(next(tmp_path.iterdir())).values()
-    assert {"Nora_Bennett", "Tom_Fletcher"} <= set(annotation.labels())
+def test_rttm_holds_the_named_turns(exported):
+    from pyannote.database.util import load_rttm
+
+    (annotation,) = load_rttm(exported("rttm")).values()
+    assert annotation.chart() == [("Ann_Lee", 22), ("SPEAKER_01", 6), ("Bo_Dale", 4)]
 
 
-@pytest.mark.model
 @pytest.mark.parametrize("form", ["graphml", "gexf", "json"])
-def test_the_graph_keeps_its_nodes_edges_and_quotes(demo, tmp_path, form):
-    podfacts(demo, "export", form, tmp_path)
+def test_the_graph_keeps_its_nodes_edges_and_quotes(corrected, exported, form):
     readers = {"graphml": nx.read_graphml, "gexf": nx.read_gexf}
     read = readers.get(form, lambda path: nx.node_link_graph(json.loads(path.read_bytes())))
-    exported, graph = read(tmp_path / f"graph.{form}"), load_graph(demo)
-    assert dict(exported.nodes(data="label")) == dict(graph.nodes(data="label"))
-    assert sorted(exported.edges(data="quote", default="")) == sorted(graph.edges(data="quote", default=""))
+    path, graph = exported(form), load_graph(corrected.archive.home)
+    assert dict(read(path).nodes(data="label")) == dict(graph.nodes(data="label"))
+    assert {"Ann Lee", "Acme & Sons"} <= {label for _, label in graph.nodes(data="label")}
+    assert sorted(read(path).edges(data="quote", default="")) == sorted(graph.edges(data="quote", default=""))
+    if form != "json":
+        edges = ElementTree.parse(path).findall(".//{*}edge")
+        assert len({edge.get("id") for edge in edges}) == graph.number_of_edges()
 
 
-@pytest.mark.model
-def test_tables_keep_their_rows(demo, tmp_path):
-    for form in ("csv", "parquet"):
-        podfacts(demo, "export", form, tmp_path)
-    quotes = [quote for (quote,) in rows(demo, "SELECT quote FROM facts")]
-    assert list(pd.read_csv(tmp_path / "facts.csv")["quote"]) == quotes
-    assert rows(demo, "SELECT list(quote) FROM read_parquet(?)", str(tmp_path / "facts.parquet")) == [(quotes,)]
+def test_every_edge_says_where_it_comes_from_and_a_neighbourhood_is_part_of_the_whole(corrected):
+    whole, near = (load_graph(corrected.archive.home, around=name, radius=2) for name in (None, "akme"))
+    assert all({"episode_id", "date", "start_s"} <= edge.keys() for *_, edge in whole.edges(data=True))
+    assert all("quote" in edge for *_, edge in whole.edges(data=True) if edge["predicate"] != "speaks_in")
+    assert sorted(kind for _, kind in near.nodes(data="kind")) == ["fact", "organisation", "person", "place"]
+    assert nx.utils.graphs_equal(near, nx.MultiDiGraph(whole.subgraph(near)))
+
+
+def test_csv_keeps_its_rows_and_runs_no_formula(corrected, exported):
+    folder = exported("csv").parent
+    (first,), (formula,) = corrected.rows("SELECT quote FROM facts")
+    assert list(pd.read_csv(folder / "facts.csv")["quote"]) == [first, f"'{formula}"]
+    assert "Acme & Sons" in set(pd.read_csv(folder / "mentions_over_time.csv")["entity"])
+
+
+def test_parquet_keeps_every_table_and_view(corrected, exported):
+    for path in exported("parquet").parent.iterdir():
+        read = [tuple(row.values()) for row in pq.read_table(path).to_pylist()]
+        assert sorted(read, key=repr) == sorted(corrected.rows(f"FROM {path.stem}"), key=repr)
 
 
 def test_spoken_text_never_becomes_markup():
