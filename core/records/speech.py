@@ -44,6 +44,7 @@ class Script(Record, frozen=True):
     speech: tuple[Speech, ...]  # The cues' own times, with overlap.
     has_speakers: bool  # Otherwise all of it is one voice.
     names: dict[str, str]  # By voice. A label such as "Speaker 2" is no name.
+    labels: dict[str, str] = {}  # noqa: RUF012 - By voice, as the file writes them.
 
 
 class Audio(Record, frozen=True):

@@ -10,16 +10,20 @@ from ..cast.lexicon import person_in
 from .cues import Cue
 
 _ROLE = (
-    r"speaker|spk|spkr|sprecher(?:in)?|voice|stimme|person|participant|teilnehmer(?:in)?|locutor|hablante|intervenant"
+    r"speakers?|spk|spkr|sprecher(?:in)?|voice|stimme|person|participant|teilnehmer(?:in)?|locutor|hablante|intervenant"
     r"|(?:co-?)?host|guest|gast|gastgeber(?:in)?|moderator(?:in)?|moderation|interviewer(?:in)?|interviewee|caller"
     r"|narrator|erzähler(?:in)?|announcer|reporter|audience|publikum|man|woman|mann|frau|male|female|all|alle|both"
     r"|everyone|unknown|unidentified|unnamed|uncertain|unbekannte?r?|other|edit|channel|track|mic|none|null"
     r"|voice-?over|jingles?|intro|outro|music|musik|clip|ad|advert(?:isement)?|commercial|sponsor|werbung"
+    r"|member|multiple|various|several|mehrere|crosstalk|panell?ist|student|listener|me|you|ich|n/a|nan|undefined|default"
 )
-_PLACEHOLDER = re.compile(
-    rf"(?i)(?:{_ROLE})(?:[\s_-]+(?:{_ROLE}))?[\s_#-]*(?:\d+|(?<![a-z])[a-z]|one|two|three|\?)?|[a-z]?[\d\W_]*"
+_NUMBER = (
+    r"\d+[a-z]?|(?<![a-z])(?:[a-z]|[iv]{2,4})|(?<=speaker)[a-z]|\?|one|two|three|four|five|six|seven|eight|nine|ten"
+    r"|eins|zwei|drei|vier|fünf|sechs"
 )
-_SEVERAL = re.compile(r"\s(?:and|und)\s|[&+]")
+_PLACEHOLDER = re.compile(rf"(?i)(?:{_ROLE})(?:[\s_-]+(?:{_ROLE})){{0,2}}[\s_#-]*(?:{_NUMBER})?|[a-z]?[\d\W_]*")
+_NUMBERED = re.compile(r"\D+[^\da-z]\d{1,2}", re.IGNORECASE)  # "Speaker 2" in any language, but also "Apollo 11".
+_SEVERAL = re.compile(r"\s(?:and|und)\s|[&+/]")
 _DISCOURSE = re.compile(
     r"(?i)(?:note|question|answer|problem|solution|example|warning|update|reminder|disclaimer|spoiler|tip|fact|quote"
     r"|first|second|third|finally|next|again|so|yes|no|well|look|listen|remember|plus|step|part|chapter|number|rule"
@@ -28,6 +32,7 @@ _DISCOURSE = re.compile(
 )
 _PARTICLE = re.compile(r"von|van|de[lnr]?|d[aiu]|zu|l[ae]|bin|al|and|und|&|\d{1,3}")
 _PREFIX = re.compile(r"(?:\[([^\[\]]{1,60})\](:?)|([^\s:\[][^:]{0,59}?) ?(:\**))(?:\s+|$)")
+_INNER_PREFIX = re.compile(r"(?<=[.?!…]) (?=([^:.?!\n]{1,60}): )")
 _CHANGE = re.compile(r">>+\s*|[-–]\s+")
 _NOTE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]$")  # "Ann Lee (she/her)"
 _SENTENCE_ENDS = (*'.?!…"”“)]-–—',)
@@ -47,7 +52,7 @@ class _Line(NamedTuple):
 def name_in(label: str) -> str | None:
     """None for a label that tells voices apart and names no one person, such as "Speaker 2" or "Host"."""
     name = _NOTE.sub("", label[: 2 * _LONGEST_NAME].strip("*: "))
-    if len(name) > _LONGEST_NAME or _PLACEHOLDER.fullmatch(name) or _SEVERAL.search(name):
+    if len(name) > _LONGEST_NAME or _is_anonymous(name) or _NUMBERED.fullmatch(name):
         return None
     name = " ".join(name.replace("_", " ").split())
     return name.title() if name.isupper() and len(name) > 2 else name
@@ -55,10 +60,9 @@ def name_in(label: str) -> str | None:
 
 def with_labels(cues: Sequence[Cue]) -> list[Cue]:
     """One cue for each stretch of one voice, without the labels in its text."""
-    lines = [_lines(cue) for cue in cues]
     # "Steve Jobs: a life" is text in a file whose format names the speakers.
-    speakers, doubtful = (set(), set()) if any(cue.label for cue in cues) else _speakers(list(filter(None, lines)))
-    pieces = [piece for cue, own in zip(cues, lines, strict=True) for piece in _pieces(cue, own, speakers, doubtful)]
+    speakers, doubtful = (set(), set()) if any(cue.label for cue in cues) else _speakers(cues)
+    pieces = [piece for cue in cues for piece in _pieces(cue, speakers, doubtful)]
     labels = [piece.label for piece in pieces if piece.label]
     # Most files label a change of speaker. Where each cue has its label, one that has none is nobody's.
     if 2 * len(labels) > len(pieces) and 4 * sum(a == b for a, b in pairwise(labels)) > len(labels):
@@ -66,10 +70,10 @@ def with_labels(cues: Sequence[Cue]) -> list[Cue]:
     return pieces
 
 
-def _lines(cue: Cue) -> list[_Line]:
-    is_dialogue = cue.text.startswith("-") and "\n-" in cue.text  # A lone dash continues a sentence.
+def _lines(cue_text: str) -> list[_Line]:
+    is_dialogue = cue_text.startswith("-") and "\n-" in cue_text  # A lone dash continues a sentence.
     lines: list[_Line] = []
-    for text in filter(None, cue.text.split("\n")):
+    for text in filter(None, cue_text.split("\n")):
         mark = _CHANGE.match(text)
         bare = text[mark.end() :] if mark else text
         is_marked = bool(mark) and (is_dialogue or text.startswith(">"))
@@ -90,11 +94,13 @@ def _label_in(match: re.Match[str]) -> str | None:
     return label if is_speaker else None  # "[Music]" is a sound.
 
 
-def _pieces(cue: Cue, lines: Sequence[_Line], speakers: set[str], doubtful: set[str]) -> Iterator[Cue]:
+def _pieces(cue: Cue, speakers: set[str], doubtful: set[str]) -> Iterator[Cue]:
     label, texts = cue.label, list[str]()
-    for line in lines:
+    for line in _lines(_INNER_PREFIX.sub(lambda space: "\n" if space[1] in speakers else " ", cue.text)):
         is_labelled = line.prefix in speakers
-        if is_labelled or line.prefix in doubtful or (line.is_marked and not cue.label):
+        # In the middle of a sentence, a speaker's label may be an interruption or the text "I said to Ann: go".
+        is_doubtful = line.prefix in doubtful or (": " in line.text and line.text.partition(": ")[0] in speakers)
+        if is_labelled or is_doubtful or (line.is_marked and not cue.label):
             if texts:
                 yield cue._replace(text=" ".join(texts), label=label)
             label, texts = line.prefix if is_labelled else "", []
@@ -103,20 +109,24 @@ def _pieces(cue: Cue, lines: Sequence[_Line], speakers: set[str], doubtful: set[
         yield cue._replace(text=" ".join(texts), label=label)
 
 
-def _speakers(cues: Sequence[Sequence[_Line]]) -> tuple[set[str], set[str]]:
+def _speakers(cues: Sequence[Cue]) -> tuple[set[str], set[str]]:
     """The prefixes that label speakers, and those that only may: what follows one of these is nobody's."""
-    lines = [line for cue in cues for line in cue]
+    by_cue = [own for cue in cues if (own := _lines(cue.text))]
+    lines = [line for own in by_cue for line in own]
     counts = Counter(line.prefix for line in lines if line.prefix)
-    if len(cues) > 1 and sum(bool(cue[0].prefix) for cue in cues) >= 0.8 * len(cues):
-        return set(counts), set()
     shaped = set(filter(_is_shaped_like_a_label, counts))
+    possible = shaped | set(filter(_may_be_a_label, counts))
+    opening = Counter(own[0].prefix for own in by_cue if own[0].prefix)
+    if len(by_cue) > 1 and opening.total() >= 0.8 * len(by_cue):
+        speakers = possible | {label for label in opening if opening[label] > 1}
+        return speakers, opening.keys() - speakers
     # One "Steve Jobs:" in the middle of a sentence may be the title of a book.
     afresh = {b.prefix for a, b in pairwise([None, *lines]) if b and (not a or a.text.endswith(_SENTENCE_ENDS))}
-    likely = {label for label in shaped if name_in(label) is None or _is_person(label)}
-    regular = {label for label in shaped if counts[label] >= _REGULAR}
+    likely = {label for label in shaped if _is_anonymous(label) or _is_person(label)}
+    regular = {label for label in possible if counts[label] >= _REGULAR}
     speakers = regular | {label for label in likely if label in afresh or counts[label] > 1}
     is_labelled = any(line.prefix in speakers for line in lines[:_OPENING_LINES]) or len(likely & regular) > 1
-    return (speakers, shaped - speakers) if is_labelled else (set(), set())
+    return (speakers, possible - speakers) if is_labelled else (set(), set())
 
 
 def _is_shaped_like_a_label(prefix: str) -> bool:
@@ -127,6 +137,18 @@ def _is_shaped_like_a_label(prefix: str) -> bool:
         (re.fullmatch(r"[^\W\d][\w'’.-]*", word) and not word.islower()) or (at and _PARTICLE.fullmatch(word))
         for at, word in enumerate(words)
     )
+
+
+def _may_be_a_label(prefix: str) -> bool:
+    """As are "ann lee" and "Ann Lee, CEO", which could also be the start of a sentence."""
+    if prefix.islower():
+        return len(prefix.split()) <= 2 and _is_person(prefix.title())
+    return _is_shaped_like_a_label(prefix.replace(",", ""))
+
+
+def _is_anonymous(label: str) -> bool:
+    bare = _NOTE.sub("", label)
+    return bool(_PLACEHOLDER.fullmatch(bare) or _SEVERAL.search(bare))
 
 
 def _is_person(label: str) -> bool:

@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby, pairwise
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, count, groupby, pairwise
 
 from ...core.names import name_key
 from ...core.records.speech import Script, Speech, VoiceChange, Word
@@ -16,6 +16,7 @@ MAX_WORDS = 500_000
 _SOUND = re.compile(r"(?:\[[^\[\]]*+\]|\([^()]*+\)|[♪♫\s])*+")  # "[Music]"
 _CLOSING = re.compile(r"[.,;:!?…%)\]”]+")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")  # Thai, Japanese, Chinese
+_VOICE = re.compile(r"SPEAKER_\d\d")
 _LONGEST_WORD = 100
 _PAUSE_S = 0.5
 
@@ -24,10 +25,10 @@ def script_of(cues: Sequence[Cue], language: str | None) -> Script:
     if sum(len(cue.text.split(maxsplit=MAX_WORDS)) for cue in cues) > MAX_WORDS:
         raise ValueError(f"it has more than the limit of {MAX_WORDS:,} words")
     labelled = with_labels(cues)
-    voices, names = _voices(labelled)
+    voices, labels = _voices(labelled)
     spoken = [cue._replace(label=voice) for cue, voice in zip(labelled, voices, strict=True) if not _is_sound(cue)]
     spoken.sort(key=lambda cue: cue.start_s)
-    numbers = {voice: f"SPEAKER_{at:02}" for at, voice in enumerate(dict.fromkeys(cue.label for cue in spoken))}
+    numbers = _numbers(list(dict.fromkeys(cue.label for cue in spoken)), labels)
     if len(numbers) > MAX_SPEAKERS:
         raise ValueError(f"it has more than the limit of {MAX_SPEAKERS} speakers")
     words: list[Word] = []
@@ -41,13 +42,15 @@ def script_of(cues: Sequence[Cue], language: str | None) -> Script:
         else:
             is_unspaced = bool(words) and cue.text.startswith(text) and _UNSPACED.match(words[-1].text[-1] + text)
             words.append(Word(start_s, end_s, ("" if is_unspaced else " ") + text))
+    written = {number: labels[voice] for voice, number in numbers.items() if voice}
     return Script(
         language=language,
         words=tuple(words),
         changes=tuple(changes),
         speech=joined_speech([Speech(cue.start_s, cue.end_s, numbers[cue.label]) for cue in spoken]),
         has_speakers=any(cue.label for cue in labelled),
-        names={number: names[voice] for voice, number in numbers.items() if voice in names},
+        names={number: name for number, label in written.items() if (name := name_in(label))},
+        labels=written,
     )
 
 
@@ -67,17 +70,22 @@ def _is_sound(cue: Cue) -> bool:
 
 
 def _voices(cues: Sequence[Cue]) -> tuple[list[str], dict[str, str]]:
-    """For each cue a key that two spellings of a label share, and the names by key."""
-    keys, names = {"": ""}, dict[str, str]()
+    """For each cue a key that two spellings of a label share, and the first spelling by key."""
+    keys, labels = {"": ""}, dict[str, str]()
     for label in dict.fromkeys(cue.label for cue in cues if cue.label):
-        name = name_in(label)
-        keys[label] = name_key(name or label)
-        if name and keys[label]:
-            names.setdefault(keys[label], name)
+        keys[label] = name_key(name_in(label) or label)
+        labels.setdefault(keys[label], label)
     voices = [""]
     for cue in cues:
         voices.append(voices[-1] if cue.label is None else keys[cue.label])
-    return voices[1:], names
+    return voices[1:], labels
+
+
+def _numbers(voices: Sequence[str | None], labels: Mapping[str, str]) -> dict[str | None, str]:
+    """In order of first speech. The file's own SPEAKER_01 stays that, or a correction would name someone else."""
+    kept = {voice: label for voice, label in labels.items() if _VOICE.fullmatch(label)}
+    free = (number for at in count() if (number := f"SPEAKER_{at:02}") not in kept.values())
+    return {voice: kept.get(voice or "") or next(free) for voice in voices}
 
 
 def _timed_words(cues: Sequence[Cue]) -> Iterator[tuple[Cue, float, float, str]]:

@@ -1,5 +1,6 @@
 """JSON transcripts: those of Podcasting 2.0, and those that Whisper and WhisperX write."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -8,11 +9,12 @@ import msgspec
 from .cues import Captions, Cue, checked_times, clock_s, plain
 
 _Segment = dict[str, Any]
+_NO_NUMBER = re.compile(r'(?<=[^\\]":) ?(?:NaN|-?Infinity)\b')  # No JSON, but Python writes Whisper's scores so.
 
 
 def read_segments(text: str) -> Captions:
     try:
-        document = msgspec.json.decode(text)
+        document = msgspec.json.decode(_NO_NUMBER.sub("null", text))
     except (msgspec.DecodeError, RecursionError) as error:
         raise ValueError(str(error)) from None
     top = _fields(document) if isinstance(document, dict) else {"segments": document}
@@ -43,9 +45,10 @@ def _cues(segment: _Segment, following: _Segment) -> list[Cue]:
     text = segment.get("body", segment.get("text"))
     if text is None:
         return []
-    if isinstance(text, dict | list):
-        raise ValueError("its body is not text")
-    label = plain(str(segment.get("speaker", ""))) or None
+    speaker = segment.get("speaker", "")
+    if isinstance(text, dict | list) or isinstance(speaker, dict | list):
+        raise ValueError("its body or its speaker is not text")
+    label = plain(str(speaker)) or None
     start_s = _seconds(segment.get("start"))
     whole = Cue(
         *checked_times(start_s, _seconds(segment.get("end", following.get("start", start_s)))), str(text), label

@@ -124,6 +124,7 @@ def test_tokens_are_joined_into_words():
 def test_whispers_word_times_and_language_are_kept():
     words = [{"word": " Guten", "start": 1, "end": 1.2}, {"word": " Tag.", "start": 3, "end": 4}]
     document = {"language": "de", "segments": [{"start": 0, "end": 5, "text": " Guten Tag.", "words": words}]}
+    words[0]["probability"] = float("nan")
     script = parse_script(json.dumps(document), "test")
     assert (script.language, script.has_speakers, [word.start_s for word in script.words]) == ("de", False, [1, 3])
 
@@ -138,7 +139,20 @@ def test_scripts_without_spaces_gain_none():
 
 
 @pytest.mark.parametrize(
-    "label", ["Speaker 2", "SPEAKER_01", "spk_0", "Sprecherin B", "S1", "A", "3", "Host", "Unknown Speaker", "Ann & Bo"]
+    "label",
+    [
+        *("Speaker 2", "SPEAKER_01", "spk_0", "Sprecherin B", "S1", "A", "3", "Host", "Unknown Speaker", "Ann & Bo"),
+        *(
+            "Speaker Four",
+            "SpeakerA",
+            "Speaker II",
+            "Sprecher*in 1",
+            "Locuteur 2",
+            "说话人1",
+            "Audience Member",
+            "Ann/Bo",
+        ),
+    ],
 )
 def test_a_label_that_names_nobody_is_no_name(label):
     assert name_in(label) is None
@@ -162,6 +176,13 @@ def test_a_name_is_kept_as_written(name):
         (["Ann: One.", "More.", ">> Two."], ["Ann", "SPEAKER_01"]),
         (["<v Ann>One.", "<v Ann>More.", "Two.", "<v Ann>Steve Jobs: a life."], ["Ann", "SPEAKER_01", "Ann"]),
         (["ann lee: One.", "Darth Vader: Two."], ["ann lee", "Darth Vader"]),
+        (["Ann: One.", "Peter: Two.\nHere is the thing: three.", "Ann: Four."], ["Ann", "Peter", "Ann"]),
+        (["Ann: One.", "Peter: Two.", "Three. Ann: Four.", "Five."], ["Ann", "Peter", "Ann"]),
+        (["Ann: One.", "Peter: Two.", "and three\nAnn: four", "five"], ["Ann", "Peter", "SPEAKER_02"]),
+        (["Apollo 11: a landing.", ">> Two."], ["SPEAKER_00"]),
+        (["Ann: One.", "Two.", "peter: Three.", "Four."], ["Ann", "SPEAKER_01"]),
+        (["Ann: One.", "Two.", "Peter Lind, CEO: Three.", "Four."], ["Ann", "SPEAKER_01"]),
+        (["[SPEAKER_01]: One.", "Ann: Two.", "[SPEAKER_00]: Three."], ["SPEAKER_01", "Ann", "SPEAKER_00"]),
     ],
 )
 def test_words_go_to_a_name_only_where_the_file_says_so(cues, speakers):
@@ -183,6 +204,7 @@ def test_an_edit_takes_its_words_and_no_others():
         ('{"segments":' + "[" * 100_000, "cannot be read"),
         (SRT.replace("00:00:09,000", "soon"), "line 7"),
         (SRT.replace("00:00:09", "25:00:09"), "24 hours"),
+        (segments(({"id": 1}, 0, 1, "a")), "segment 1: its body or its speaker is not text"),
         (segments(("Ann", None, 1, "a")), "segment 1: it has no start"),
         (segments(*((f"Speaker {at}", at, at, "a") for at in range(201))), "200 speakers"),
     ],
