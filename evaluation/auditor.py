@@ -68,20 +68,20 @@ class Auditor:
     def _audit(self, listed: Sequence[Trial], uncorrected: Sequence[str], skipped: list[Skipped]) -> Audit:
         trials = {trial.results.episode.episode_id: trial for trial in listed}
         appearances = Counter(Person.of(label, key) for key in trials for label in trials[key].reference.speakers)
-        # Read first, so that a mistake in the table shows before the work.
-        table = read_groups(self.groups, appearances) if self.groups else {}
-        earlier, later, progress = dict[str, Score](), dict[str, Score](), Progress("Scoring", len(trials))
-        for key, trial in trials.items():
-            earlier[key], later[key] = trial.scores()
-            progress.advance()
-        before, after = People.of(earlier), People.of(later)
-        groupings, types = self._with_voice_types(table, list(appearances), listed)
         titles = _titles(listed)
 
         def called(person: Person) -> str:
             label = person.label if person.label != NOBODY else "unlabelled"
             return f"{label} ({titles[person.episode_id]})" if person.episode_id else label
 
+        # Read first, so that a mistake in the table shows before the work.
+        table = read_groups(self.groups, {person: called(person) for person in appearances}) if self.groups else {}
+        earlier, later, progress = dict[str, Score](), dict[str, Score](), Progress("Scoring", len(trials))
+        for key, trial in trials.items():
+            earlier[key], later[key] = trial.scores()
+            progress.advance()
+        before, after = People.of(earlier), People.of(later)
+        groupings, types = self._with_voice_types(table, list(appearances), listed)
         names = {person: called(person) for person in after.tallies}
         speakers = [
             SpeakerFigures(

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -27,17 +27,21 @@ class _Table:
     speakers: dict[int, str]  # The label in the references, by the number of the line that means it.
 
 
-def read_groups(path: Path, people: Collection[Person]) -> dict[str, Grouping]:
-    """By category, for those of `people` who have a value in it."""
+def read_groups(path: Path, people: Mapping[Person, str]) -> dict[str, Grouping]:
+    """By category, for those of `people` who have a value in it.
+
+    `people` has what the audit calls each. A row for "Speaker 1 (Episode 2)" outranks one for every "Speaker 1".
+    """
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers", ".json"):
         raise PodfactsError(f"{path} is not a CSV file. {_EXAMPLE}")
-    labels = sorted({person.key: person.label for person in people}.values())
+    labels = sorted({plain(label): label for who, called in people.items() for label in (who.label, called)}.values())
     table = _table(path, labels)
     groupings = {}
     for column, category in _categories(table).items():
         groups = _groups(path, table, column, category)
         if groups:
-            groupings[category] = {person: groups[person.key] for person in people if person.key in groups}
+            found = {person: groups.get(plain(called)) or groups.get(person.key) for person, called in people.items()}
+            groupings[category] = {person: group for person, group in found.items() if group}
     if not groupings:
         raise PodfactsError(f"{path} gives none of the speakers a group. {_EXAMPLE}")
     return groupings
@@ -55,7 +59,14 @@ def _table(path: Path, labels: Sequence[str]) -> _Table:
             raise PodfactsError(f"{path}, line {reader.line_num}: {error}.") from None
         rows = [(number, cells) for number, cells in rows if len(cells) > 1 and any(cells)]
         for column in range(max((len(cells) for _, cells in rows), default=0)):
-            found = {number: label for number, cells in rows if (label := find(_cell(cells, column)))}
+            names = {number: _cell(cells, column) for number, cells in rows}
+            # Where the table has Chris Lee himself, its Christina Lee is someone else.
+            spelled = set(map(plain, names.values()))
+            found = {
+                number: label
+                for number, name in names.items()
+                if (label := find(name)) and (plain(label) == plain(name) or plain(label) not in spelled)
+            }
             tables.append(_Table(rows, column, found))
     best = max(tables, key=lambda table: len(set(table.speakers.values())), default=None)
     if not best or not best.speakers:

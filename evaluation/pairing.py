@@ -58,6 +58,8 @@ def pair_references(
             heard = list(filter(is_heard, called))
             if len(heard) != 1:
                 skipped[_obstacle(names, called, heard, index)].append(source)
+            elif not is_named and _is_prose(reference):
+                skipped["it may be notes and no transcript. Give the file itself, not its folder."].append(source)
             elif earlier := found[heard[0]].get(_kind(path)):
                 raise PodfactsError(f'{earlier[0]} and {source} are both references for "{heard[0].title}". Give one.')
             else:
@@ -96,6 +98,10 @@ def _read(path: Path, *, is_named: bool) -> dict[str, Reference]:
         if is_named or _kind(path) not in _MAYBE_SOMETHING_ELSE:
             raise
         return {}
+
+
+def _is_prose(reference: Reference) -> bool:
+    return bool(reference.lines) and not reference.speakers and not reference.lines[0].span
 
 
 def _stems(path: Path | PurePosixPath) -> Iterator[str]:

@@ -20,6 +20,7 @@ _MOSTLY = 0.9
 class Placing:
     speech: tuple[Speech, ...]  # A stretch for each aligned word, with the speaker that the reference gives it.
     share: float  # Of the reference's words that are aligned.
+    written: float  # The reference's words for each that was heard.
 
     def agrees_with(self, speech: Sequence[Speech]) -> bool:
         """Whether the speakers say their words when `speech` has them speak."""
@@ -37,7 +38,7 @@ def place(lines: Sequence[Line], words: Sequence[Word]) -> Placing:
     heard = [(token, word) for word in words for token in plain(word.text).split()]
     pairs = [(said[a][1], heard[b][1]) for a, b in _aligned([t for t, _ in said], [t for t, _ in heard])]
     speech = (Speech(word.start_s, word.end_s, speaker) for speaker, word in pairs if speaker != NOBODY)
-    return Placing(tuple(speech), len(pairs) / max(len(said), 1))
+    return Placing(tuple(speech), len(pairs) / max(len(said), 1), len(said) / max(len(heard), 1))
 
 
 def _aligned(said: Sequence[str], heard: Sequence[str]) -> Iterator[tuple[int, int]]:

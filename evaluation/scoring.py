@@ -16,7 +16,9 @@ from .speech_errors import DiarizationErrors, Rules, diarization_errors, name_er
 from .word_errors import MOST_CPWER_SPEAKERS, speaker_word_errors, word_errors
 
 _LEAST_FOUND = 0.4
-_MOST_UNCOVERED = 0.2
+_MOST_UNCOVERED = 0.05
+_LEAST_WRITTEN = 0.7  # Of the words heard. An edited transcript leaves out filler, and no more.
+_PARTIAL = "The reference covers only some of the speech, and the rest counts as error. Exclude it with a UEM file."
 _MOST_INTERLEAVED = 0.02
 _MARGIN_S = 30
 
@@ -43,7 +45,8 @@ class Trial:
         trial = cls(reference, results, rules)
         trial = replace(trial, notes=tuple(trial._caveats()))
         if reference.lines and results.transcript:
-            trial = trial._aligned(place(trial._said, trial._words(results.transcript.words)))
+            placing = place(trial._said, trial._words(results.transcript.words))
+            trial = (trial._noting(_PARTIAL) if placing.written < _LEAST_WRITTEN else trial)._aligned(placing)
         if trial.reference.speech and reference.timed_by_lines:
             return trial._noting("The reference times whole lines, so DER counts any pause in one as missed speech.")
         return trial
@@ -51,7 +54,7 @@ class Trial:
     def _aligned(self, placing: Placing) -> "Trial":
         reference = self.reference
         if placing.share < _LEAST_FOUND:
-            return self._noting("Few of the reference's words were heard. Is it of this episode?")
+            return self._noting("Few of the reference's words were found. Is it of this episode, and of all of it?")
         is_shifted = not placing.agrees_with(reference.speech)
         shifted = "The reference's times are those of another copy of the audio, perhaps with other adverts."
         if reference.speech and not reference.timed_by_lines:
@@ -63,7 +66,7 @@ class Trial:
         return trial._noting("The reference has no times, so DER is not scored.") if is_untimed else trial
 
     def _noting(self, note: str) -> "Trial":
-        return replace(self, notes=(*self.notes, note))
+        return self if note in self.notes else replace(self, notes=(*self.notes, note))
 
     def scores(self) -> tuple[Score, Score]:
         """Before and after refinement, which changes neither the words nor the diarization."""
@@ -158,7 +161,7 @@ class Trial:
             heard = [each for each in results.diarization.speech if self._is_scored(each.start_s, each.end_s)]
             outside = (each for each in heard if each.end_s < spans.start_s or each.start_s > spans.end_s)
             if _seconds(outside) > _MOST_UNCOVERED * _seconds(heard):
-                yield "The reference covers only some of the speech. Exclude the rest with a UEM file."
+                yield _PARTIAL
 
 
 def _text(words: Sequence[Word]) -> str:

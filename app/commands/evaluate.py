@@ -89,7 +89,7 @@ def references(
     episodes = [work.episode for work in workspace.episodes()]
 
     def decode(each: Episode) -> "Recording":
-        workspace.recordings.clear()  # One at a time: an hour takes 230 MB.
+        workspace.recordings.clear()  # One at a time: an hour takes 230 MB of disk.
         return workspace.episode(each.episode_id).recording
 
     auditor = Auditor(workspace.archive, episodes, Rules(collar, skip_overlap), groups, decode if voice_type else None)
@@ -170,7 +170,7 @@ def masked_turns(
 
 
 def _recordings_in(folder: str) -> list[str]:
-    return [str(path) for path in sorted(Path(folder).rglob("*")) if path.suffix.lower() in MEDIA_SUFFIXES]
+    return [str(path) for path in sorted(Path(folder).rglob("[!.]*")) if path.suffix.lower() in MEDIA_SUFFIXES]
 
 
 def _unedited(work: "EpisodeWork") -> tuple[Identification, Refinement]:

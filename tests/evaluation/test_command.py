@@ -103,6 +103,16 @@ def test_an_untimed_transcript_scores_words_and_names(show, tmp_path):
     assert (wrong.pop("Zoe Unheard"), set(wrong.values())) == (100, {0})
 
 
+def test_a_transcript_of_half_an_episode_says_so_until_a_uem_file_limits_it(show, tmp_path):
+    transcript = Results.of(show["cables"].archive, show["cables"].episode).transcript
+    half = len(transcript.words) // 2
+    (text := tmp_path / "cables.txt").write_text(transcript.text(0, half), "utf-8")
+    (uem := tmp_path / "cables.uem").write_text(f"cables 1 0 {transcript.words[half].start_s}")
+    whole, part = audit(text), audit(text, uem)
+    assert whole["after_refinement"]["wer"] > 80 > 1 > part["after_refinement"]["wer"]
+    assert ["covers only some" in " ".join(found["notes"]) for found in (whole, part)] == [True, False]
+
+
 def test_subtitles_of_a_copy_with_other_adverts_score_names_but_no_der(show, tmp_path):
     transcript = Results.of(show["cables"].archive, show["cables"].episode).transcript
 

@@ -17,7 +17,7 @@ EPISODES = [
     Episode("show_4", "show", "waiting", "Later", "/audio/later.mp3"),
 ]
 RTTM = "SPEAKER two 1 1.5 2.0 <NA> <NA> Ann_Lee <NA> <NA>\n"
-PEOPLE = [Person.of(label, "show_2") for label in ("Ann Lee", "José Ruiz", "Speaker 3")]
+PEOPLE = {Person.of(label, "show_2"): label for label in ("Ann Lee", "José Ruiz", "Speaker 3")}
 
 
 @pytest.fixture
@@ -83,15 +83,28 @@ def test_rttm_gives_the_times_stm_the_words_and_uem_what_is_scored(paired):
 
 
 def test_plain_dialogue_skips_headings_and_keeps_colons_in_speech(paired):
-    text = "Title: Bonus\n\n[00:01] **Ann Lee:** We met at 10:30.\nAnd he said: go.\n\n"
+    text = "Title: Bonus\n\n[00:01] **Ann Lee:** We met at 10:30.\n0:05 And he said: go. I\nsaid: no.\n\n"
     text += "Bob (0:09):\nReally?\nANN LEE  0:12\nYes."
     lines = paired({"two.txt": text}).references[EPISODES[1]].lines
     assert [(line.speaker, line.text.strip()) for line in lines if line.text] == [
         ("Ann Lee", "We met at 10:30."),
-        ("Ann Lee", "And he said: go."),
+        ("Ann Lee", "And he said: go. I"),
+        ("Ann Lee", "said: no."),
         ("Bob", "Really?"),
         ("Ann Lee", "Yes."),
     ]
+
+
+def test_prose_has_no_speakers_and_is_a_reference_only_when_given_by_name(paired, tmp_path):
+    text = "We walked along the shore.\n" * 30 + "Remember: it was late."
+    assert "may be notes" in str(*paired({"two.txt": text}).skipped)
+    (reference,) = pair_references([tmp_path / "two.txt"], EPISODES, bool).references.values()
+    assert (reference.speakers, [line.text for line in reference.lines]) == ([], text.splitlines())
+
+
+def test_subtitles_keep_the_labels_that_the_group_table_knows(paired):
+    text = "WEBVTT\n\n0.0 --> 1.0\n<v Speaker 2>Hello\n\n1.0 --> 2.0\n<v Speaker 1>Hi"
+    assert paired({"two.vtt": text}).references[EPISODES[1]].speakers == ["Speaker 2", "Speaker 1"]
 
 
 @pytest.mark.parametrize("name", ["show_1.vtt", "episode_01_cafe_talk.en.VTT", "EP1.vtt", "ep001.mp3.vtt", "urn-1.txt"])
@@ -131,6 +144,16 @@ def test_the_group_table_as_people_save_it(groups, text, encoding):
         "gender": {"Ann Lee": "f", "José Ruiz": "m", "Speaker 3": "f"},
         "age": {"Ann Lee": "30–39", "Speaker 3": "30–39"},
     }
+
+
+def test_a_row_that_spells_the_label_outranks_one_that_resembles_it(groups):
+    assert groups("name,role\nAnn,host\nAnn Lee,guest") == {"role": {"Ann Lee": "guest"}}
+
+
+def test_a_row_can_mean_the_unnamed_speaker_of_one_episode(tmp_path):
+    people = {Person.of("Speaker 1", title): f"Speaker 1 ({title})" for title in ("Bonus", "Later")}
+    (tmp_path / "groups.csv").write_text("name,role\nSpeaker 1,host\nSpeaker 1 (Later),guest")
+    assert list(read_groups(tmp_path / "groups.csv", people)["role"].values()) == ["host", "guest"]
 
 
 def test_a_table_needs_no_header_but_one_value_for_a_speaker_of_the_references(groups):
