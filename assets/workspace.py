@@ -18,7 +18,7 @@ from ..core.settings import SettingLayers, Settings, load_layers
 from ..core.slots import AUDIO
 from ..core.store import Slot
 from ..feeds.cast import CastSource, cast_sources
-from ..feeds.media import fetch_media, has_recording, kept_recording, local_path
+from ..feeds.media import fetch_media, kept_recording, local_path
 from ..feeds.removal import current_shows
 from ..speech.identification.roster import Roster, load_roster
 
@@ -115,14 +115,14 @@ class EpisodeWork:
     def _decoded(self) -> "Recording":
         from ..speech.decoding import decode
 
-        if not has_recording(self.episode):
-            raise PodfactsError(f'"{self.episode.title}" was made from a transcript and has no audio.')
         if path := local_path(self.episode) or kept_recording(self.episode, self.folder):
             return decode(path)
-        sha256 = self.read(AUDIO).sha256
+        audio = self.read(AUDIO)
+        if not audio.file:
+            raise PodfactsError(f'"{self.episode.title}" was made from a transcript and has no audio.')
         with tempfile.TemporaryDirectory() as scratch:
             path = fetch_media(self.show, self.episode, Path(scratch))
-            if file_sha256(path) != sha256:
+            if file_sha256(path) != audio.sha256:
                 raise PodfactsError(
                     f'The audio of "{self.episode.title}" was not kept, and its host now sends another copy, '
                     "in which the times may differ."

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ..core.archive import Archive, read_json, write_json
+from ..core.failures import clear_failure
 from ..core.records.feed import Episode, Show
 from .catalogue import CATALOGUE_LOCK, load_shows, save_show, show_of_folder, show_path
 
@@ -44,6 +45,7 @@ def remove_show(archive: Archive, show: Show) -> None:
             save_show(archive, replace(above, episodes=(*above.episodes, *adopted)))
         else:
             _store_removed(archive, _removed(archive) - episode_ids)
+        clear_failure(archive.failures_folder, show.show_id)
         show_path(archive, show.show_id).unlink()
 
 

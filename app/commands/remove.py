@@ -7,7 +7,7 @@ import typer
 from ...core.archive import Archive
 from ...core.errors import PodfactsError
 from ...feeds.catalogue import load_shows
-from ...feeds.removal import remove_episode, remove_show
+from ...feeds.removal import remove_episode, remove_show, without_removed
 from ..options import episode_among
 from ..terminal import count, say
 
@@ -28,7 +28,8 @@ def remove(
     if named and len(named) + len(namesakes) > 1:
         ids = ", ".join([*(show.show_id for show in named), *(episode.episode_id for episode in namesakes[:5])])
         raise PodfactsError(f"More than one show or episode is called {name}. Give an id: {ids}")
-    episodes = named[0].episodes if named else (episode_among(shows, name),)
+    # Starting a show afresh brings back no episode that was removed from it.
+    episodes = without_removed(archive, named)[0].episodes if named else (episode_among(shows, name),)
 
     with open_ingestion(archive) as ingestion, ingestion.forgetting({episode.episode_id for episode in episodes}):
         if named and not keep_listed:
@@ -36,8 +37,5 @@ def remove(
         else:
             for episode in episodes:
                 remove_episode(archive, episode, keep_listed=keep_listed)
-    say(
-        f"Removed {named[0].title} and its {count(len(episodes), 'episode')}."
-        if named
-        else f"Removed {episodes[0].title}."
-    )
+    subject = f"{named[0].title} ({count(len(episodes), 'episode')})" if named else episodes[0].title
+    say(f"{subject} is listed, with no downloads and no results." if keep_listed else f"Removed {subject}.")

@@ -156,6 +156,8 @@ def test_audio_that_nothing_would_hear_or_keep_is_not_downloaded(published, site
     monkeypatch.setenv("PODFACTS_TRANSCRIPTS", "publisher")
     monkeypatch.setenv("PODFACTS_KEEP_AUDIO", "none")
     hear(published)
+    with pytest.raises(PodfactsError, match="has no audio"):
+        _ = only_episode(published).recording
     assert (hear(published), requests(site, "/1.mp3")) == ([], 0)
 
 

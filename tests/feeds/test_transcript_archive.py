@@ -67,3 +67,6 @@ def test_transcripts_give_names_and_facts_take_corrections_and_can_be_removed(ar
         assert instance.get_dynamic_partitions("episode") == [ids["bridges"]]
         assert ids["tides"] not in {run.tags.get("dagster/partition") for run in instance.get_runs()}
     assert (folder / "tides.vtt").read_text("utf-8") == TIDES
+
+    remove("talks", keep_listed=True)
+    assert rows(archive.home, "SELECT title, status FROM episodes") == [("bridges", "listed")]
