@@ -1,6 +1,7 @@
 """Turning what `podfacts voices enroll` was given into samples of people's voices."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from ..assets.workspace import Workspace
@@ -8,7 +9,8 @@ from ..core.archive import Archive
 from ..core.errors import PodfactsError
 from ..core.records.speech import SpeakerCount
 from ..core.settings import load_settings
-from ..feeds.local import folder_items
+from ..feeds.folders import folder_items
+from ..feeds.media import has_recording
 from ..speech.decoding import decode
 from ..speech.diarization.diarizers import choose_diarizer, load_diarizer
 from ..speech.identification.corrections import EnrolmentClip
@@ -22,26 +24,37 @@ _ALONE_SHARE = 0.85
 
 def samples_by_person(
     archive: Archive, name: str, files: Sequence[Path], episode: str | None, start: str | None, end: str | None
-) -> dict[str, list[EnrolmentClip]]:
+) -> dict[str, Callable[[], list[EnrolmentClip]]]:
+    """Each person's are read only when called for, so that one bad folder holds up nobody else."""
     if episode and not files and start and end:
-        recording = Workspace(archive).episode(find_episode(archive, episode).episode_id).recording
-        if not seconds(start) < min(seconds(end), recording.duration_s):
-            raise PodfactsError(f"{start} to {end} is not within the episode's {recording.duration_s:.0f} seconds.")
-        return {name: [_clip(archive, Recording(recording.clip(seconds(start), seconds(end))), f"{start} to {end}")]}
+        return {name: partial(_episode_clips, archive, episode, start, end)}
     if episode or start or end:
         raise PodfactsError("Give either recordings, or all of --episode, --start and --end.")
     if files:
-        return {name: _clips(archive, files)}
-    people = sorted(path for path in Path(name).glob("[!.]*") if name and path.is_dir())
+        return {name: partial(_clips, archive, files)}
+    people = sorted(path for path in Path(name).glob("[!.]*") if name and path.is_dir() and path.name != "__MACOSX")
     if not people:
         raise PodfactsError('Give a name and recordings, as in: podfacts voices enroll "Ada King" ada.mp3')
-    return {folder.name.replace("_", " "): _clips(archive, [folder]) for folder in people}
+    return {folder.name.replace("_", " "): partial(_clips, archive, [folder]) for folder in people}
+
+
+def _episode_clips(archive: Archive, episode: str, start: str, end: str) -> list[EnrolmentClip]:
+    start_s, end_s = seconds(start), seconds(end)
+    recording = Workspace(archive).episode(find_episode(archive, episode).episode_id).recording
+    if not start_s < min(end_s, recording.duration_s):
+        raise PodfactsError(f"{start} to {end} is not within the episode's {recording.duration_s:.0f} seconds.")
+    return [_clip(archive, Recording(recording.clip(start_s, end_s)), f"{start} to {end}")]
 
 
 def _clips(archive: Archive, paths: Sequence[Path]) -> list[EnrolmentClip]:
     files: list[Path] = []
     for path in paths:
-        files += [Path(item.media) for item in folder_items(path, {}, archive.home)] if path.is_dir() else [path]
+        if not path.is_dir():
+            files.append(path)
+        elif recordings := [Path(item.media) for item in folder_items(path, {}, archive) if has_recording(item)]:
+            files += recordings
+        else:
+            raise PodfactsError(f"There is no recording in {path}.")
     return [_clip(archive, decode(file), str(file)) for file in files]
 
 

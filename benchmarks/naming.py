@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, compress, product
 from pathlib import Path
 
 import msgspec
@@ -26,11 +27,11 @@ from podfacts.core.records.speech import Audio, Diarization, Speech, Transcript,
 from podfacts.core.slots import AUDIO, CAST, DIARIZATION, TRANSCRIPT
 from podfacts.speech.decoding import decode
 from podfacts.speech.diarization.diarizers import GMM, Diarizer, load_diarizer
-from podfacts.speech.identification.background import Background, unit
+from podfacts.speech.identification.background import Background, load_background, unit
 from podfacts.speech.identification.cohort import Cohort
 from podfacts.speech.identification.frames import FRAMES, Frames, store_frames
 from podfacts.speech.identification.linking import STRANGER_RATES, cutoffs
-from podfacts.speech.identification.profiles import Gallery, Profile, build_profile
+from podfacts.speech.identification.profiles import Gallery, Profile, build_profile, pool
 from podfacts.speech.identification.roster import Roster, name_voices, rebuild_roster
 from podfacts.speech.identification.summaries import SUMMARY, load_summary
 from podfacts.speech.identification.turns import find_turns
@@ -70,12 +71,13 @@ def recognition(data: Path, model: str) -> Iterator[Figures]:
     files = sorted((data / "strangers").iterdir())
     people, strangers = [fitting["read_person"](path) for path in files], [read_clips(f, diarizer)[0] for f in files]
     readers = [[read_clips(f, diarizer) for f in sorted(r.iterdir())] for r in sorted((data / "voices").iterdir())]
-    backgrounds = [fitting["fit"]([p for n, p in enumerate(people) if n % FOLDS != fold]) for fold in range(FOLDS)]
+    fitted = ([person for n, person in enumerate(people) if n % FOLDS != fold] for fold in range(FOLDS))
+    backgrounds = [fitting["fit"](others, load_background().mixture) for others in fitted]
     everyone = np.ones(len(readers))
     needed = {level: cutoffs(everyone, everyone > 0, rate)[0] for level, rate in STRANGER_RATES.items()}
-    for embedding_model in dict.fromkeys([None, diarizer.embedding_model]):
+    for embedding_model, several in product(dict.fromkeys([None, diarizer.embedding_model]), (False, True)):
         folds = [
-            trials(readers, strangers[fold::FOLDS], background, embedding_model)
+            trials(readers, strangers[fold::FOLDS], background, embedding_model, several)
             for fold, background in enumerate(backgrounds)
         ]
         returning, outsiders = (np.concatenate(arrays) for arrays in zip(*folds, strict=True))
@@ -83,6 +85,7 @@ def recognition(data: Path, model: str) -> Iterator[Figures]:
         yield {
             "part": "recognition",
             "models": "gmm and voiceprints" if embedding_model else "gmm",
+            "enrolled_on": "all other chapters" if several else "one chapter",
             "returning_trials": len(returning),
             "stranger_trials": len(best),
             "recognised_%": {level: percent(returning >= cutoff) for level, cutoff in needed.items()},
@@ -93,7 +96,11 @@ def recognition(data: Path, model: str) -> Iterator[Figures]:
 
 
 def trials(
-    readers: Sequence[Sequence[Sequence[Clip]]], strangers: Sequence[Clip], background: Background, model: str | None
+    readers: Sequence[Sequence[Sequence[Clip]]],
+    strangers: Sequence[Clip],
+    background: Background,
+    model: str | None,
+    several: bool,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Evidence for returning readers (0 where another name wins), and for (stranger, name) pairs."""
 
@@ -106,13 +113,18 @@ def trials(
         return matches.evidence * matches.agreed if matches else np.zeros(len(readers))
 
     returning, outsiders = [], []
-    for enrolled in (0, 1):
-        people = [person for chapters in readers if (person := profile(chapters[enrolled]))]
+    for chosen in range(max(map(len, readers)) if several else 2):
+        # The chosen chapter is the one enrolled, or with `several` the one tested.
+        is_enrolled = [[(n == chosen) != several for n in range(len(chapters))] for chapters in readers]
+        people = [
+            pool([heard for chapter in compress(chapters, marks) if (heard := profile(chapter))])
+            for chapters, marks in zip(readers, is_enrolled, strict=True)
+        ]
         cohort = Cohort(people, background)
         gallery = Gallery.of([cohort.centred(person) for person in people], background)
         outsiders += [evidence(gallery, cohort, heard) for clip in strangers if (heard := profile([clip]))]
-        for place, chapters in enumerate(readers):
-            for clip in (clip for n, chapter in enumerate(chapters) if n != enrolled for clip in chapter):
+        for place, (chapters, marks) in enumerate(zip(readers, is_enrolled, strict=True)):
+            for clip in chain.from_iterable(compress(chapters, (not mark for mark in marks))):
                 found = evidence(gallery, cohort, profile([clip]))
                 returning.append(found[place] if found.argmax() == place else 0.0)
     return np.array(returning), np.array(outsiders)

@@ -15,14 +15,20 @@ from ..terminal import AsCsv, AsJson, print_result, print_table, say
 app = typer.Typer(help="List the known people, teach new ones and correct names.", no_args_is_help=True)
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A person's full name, or their id.")]
-Voice = Annotated[str, typer.Argument(metavar="VOICE", help="A voice of that episode, such as SPEAKER_00.")]
+Voice = Annotated[
+    str,
+    typer.Argument(
+        metavar="VOICE", help="A voice of that episode, such as SPEAKER_00.", callback=lambda voice: voice.upper()
+    ),
+]
+Namesake = Annotated[bool, typer.Option("--namesake", help="This is someone else than the known person of that name.")]
 
 _PEOPLE = """
     SELECT name, count(DISTINCT episode_id) AS episodes, round(coalesce(sum(talk_s), 0) / 60, 1) AS minutes,
            string_agg(DISTINCT method, ', ' ORDER BY method) AS named_by, person_id
     FROM people LEFT JOIN voices ON speaker_id = person_id GROUP BY name, person_id ORDER BY minutes DESC, name"""
 _VOICES = """
-    SELECT voice, speaker, suggested_speaker, method, round(talk_s / 60, 1) AS minutes,
+    SELECT voice, speaker, suggested_speaker, method, confidence, round(talk_s / 60, 1) AS minutes,
            (SELECT arg_max(left(text, 80), end_s - start_s) FROM turns t
             WHERE t.episode_id = v.episode_id AND t.voice = v.voice) AS says
     FROM voices v WHERE episode_id = ? ORDER BY voice"""
@@ -49,6 +55,7 @@ def enroll(
     episode: Annotated[str | None, typer.Option(help="Take the sample from this episode.")] = None,
     start: Annotated[str | None, typer.Option(help="Where the sample starts, such as 12:05.")] = None,
     end: Annotated[str | None, typer.Option(help="Where it ends.")] = None,
+    namesake: Namesake = False,
 ) -> None:
     """Teach the roster a person's voice."""
     from ...speech.identification.corrections import enroll
@@ -57,9 +64,9 @@ def enroll(
     archive = Archive.open()
     people = samples_by_person(archive, name, files or [], episode, start, end)
     problems = []
-    for person, clips in people.items():
+    for person, read_clips in people.items():
         try:
-            enroll(archive, person, clips)
+            enroll(archive, person, read_clips(), namesake=namesake)
             say(f"Enrolled {person}.")
         except PodfactsError as error:
             problems.append(str(error))
@@ -70,12 +77,12 @@ def enroll(
 
 
 @app.command()
-def name(episode: EpisodeName, voice: Voice, name: Name) -> None:
+def name(episode: EpisodeName, voice: Voice, name: Name, namesake: Namesake = False) -> None:
     """Say who a voice is. The person is then recognised across the archive."""
     from ...speech.identification.corrections import name_voice
 
     archive = Archive.open(create=False)
-    name_voice(archive, find_episode(archive, episode).episode_id, voice, name)
+    name_voice(archive, find_episode(archive, episode).episode_id, voice, name, namesake=namesake)
     _apply(archive)
 
 

@@ -5,6 +5,7 @@ import math
 import shutil
 import uuid
 from collections.abc import Sequence
+from itertools import chain, count
 
 from ...core.archive import Archive
 from ...core.errors import PodfactsError
@@ -55,8 +56,8 @@ __all__ = [
 _LONGEST_NAME = 200
 
 
-def enroll(archive: Archive, name: str, clips: Sequence[EnrolmentClip]) -> None:
-    person = _identity(archive, name)
+def enroll(archive: Archive, name: str, clips: Sequence[EnrolmentClip], *, namesake: bool = False) -> None:
+    person = _identity(archive, name, namesake=namesake)
     samples = tuple(map(Sample.of, clips))
     if enrolled_profile(samples) is None:
         raise PodfactsError(f"Enrolling {person.name} takes at least {SHORTEST_S} s of speech; 30 s is better.")
@@ -65,9 +66,10 @@ def enroll(archive: Archive, name: str, clips: Sequence[EnrolmentClip]) -> None:
     append_decision(archive, Enrolled(f"enrolled {person.name}", person, enrolment_id))
 
 
-def name_voice(archive: Archive, episode_id: str, voice: str, name: str) -> None:
+def name_voice(archive: Archive, episode_id: str, voice: str, name: str, *, namesake: bool = False) -> None:
     """Names the voice, and with it the same voice in every other episode."""
-    person, anchor = _identity(archive, name), _anchor(archive, episode_id, _speech(archive, episode_id, voice))
+    person = _identity(archive, name, namesake=namesake)
+    anchor = _anchor(archive, episode_id, _speech(archive, episode_id, voice))
     append_decision(archive, Named(f"named {voice} of {episode_id} {person.name}", person, anchor))
 
 
@@ -168,13 +170,17 @@ def _known(roster: Roster, name_or_id: str) -> Person:
     raise PodfactsError(f"Nobody called {name_or_id} is known. {hint}")
 
 
-def _identity(archive: Archive, name_or_id: str) -> Identity:
+def _identity(archive: Archive, name_or_id: str, *, namesake: bool = False) -> Identity:
     """Someone on the roster, or else a new person."""
     name = " ".join(name_or_id.split())
     if not name_key(name) or len(name) > _LONGEST_NAME or any(letter < " " for letter in name):
         raise PodfactsError(f"A name needs a letter, and at most {_LONGEST_NAME} printable characters.")
-    person = _find(load_roster(archive), name)
-    return Identity(person.person_id, person.name) if person else Identity.named(name)
+    roster, new = load_roster(archive), Identity.named(name)
+    if not namesake and (person := _find(roster, name)):
+        return Identity(person.person_id, person.name)
+    taken = {person.person_id for person in roster.people}
+    ids = chain([new.person_id], (f"{new.person_id}-{number}" for number in count(2)))
+    return Identity(next(person_id for person_id in ids if person_id not in taken), name)
 
 
 def _speech(archive: Archive, episode_id: str, voice: str) -> Mask:

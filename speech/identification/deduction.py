@@ -50,6 +50,11 @@ class Known:
         return any(not speaker.aside for group in self.groups for speaker in group.speakers)
 
     @property
+    def is_declared_namesake(self) -> bool:
+        """The user knows of someone else with this name, who has the plain id."""
+        return self.identity is not None and self.identity != Identity.named(self.name)
+
+    @property
     def show_ids(self) -> frozenset[str]:
         return frozenset().union(*(group.show_ids for group in self.groups))
 
@@ -179,7 +184,7 @@ class _Puzzle:
         """One description cannot give a name to a voice while another voice on that show has it."""
         for namesakes in self.people.values():
             for person in namesakes:
-                rivals = [other for other in namesakes if other is not person]
+                rivals = [other for other in namesakes if other is not person and not other.is_declared_namesake]
                 rivals = [other for other in rivals if self._may_be_one(other, person.show_ids)]
                 if rivals and len(person.episode_ids) < 2 and not person.identity:
                     introduced = {key for group in person.groups for _, key, _ in introductions(group, self._names)}

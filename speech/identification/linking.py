@@ -18,6 +18,7 @@ from .speakers import Speaker
 STRANGER_RATES = {"strict": 1e-4, "normal": 1e-3, "low": 1e-2}
 RESEMBLANCE = -math.log(0.05)  # Evidence that proves nothing, but does not speak against a name.
 HEARD_APART = 3.0  # The further evidence needed for each episode in which the diarizer heard two people.
+_BATCH = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +96,10 @@ def _gather(
     places = len(ruled) + len(groups)
     gallery, leaders, left = Gallery(places, load_background()), list[Group](), list[Group]()
     sizes, is_ruled = np.zeros(places), np.arange(places) < len(ruled)
-    for group in (*ruled, *groups):
+    queue = [*ruled, *groups]
+    for number, group in enumerate(queue):
+        if number % _BATCH == 0 and len(leaders) > _BATCH:
+            gallery.expect([each.profile for each in queue[number : number + _BATCH] if each.profile])
         count, place = len(leaders), None
         if count and not group.person:
             place = _best(group, gallery, leaders, cutoffs(sizes[:count], is_ruled[:count], stranger_rate))

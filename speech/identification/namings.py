@@ -153,6 +153,9 @@ def _namings(
     vouching = {key for key in heard if listings[key].expects(known.key)}
     episodes = {speaker.episode.episode_id: speaker.episode for speaker in _speakers(known) if speaker.episode}
     appearances = Counter(episode.show_id for episode in episodes.values())
+    # A scrap that the user named says nothing about a voice that it does not match.
+    taught = any(speaker.ruling.person and not speaker.aside for speaker in _speakers(known))
+    matched = {speaker for group in known.groups if group.person for speaker in group.speakers}
     for speaker in _speakers(known):
         if not speaker.episode:
             continue
@@ -163,7 +166,7 @@ def _namings(
             method, confidence = "transcript", _CORROBORATED
         elif episode_id in introduced:
             method, confidence = "introduction", _CORROBORATED
-        elif known.identity or introduced or len(vouching) > (episode_id in vouching):
+        elif taught or speaker in matched or introduced or len(vouching) > (episode_id in vouching):
             method = "enrolment" if person.known_by == "enrolment" else "voice"
             confidence = _CORROBORATED if episode_id in vouching else _SINGLE_SOURCE
         else:

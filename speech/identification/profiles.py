@@ -114,6 +114,8 @@ class Gallery:
         self._voiceprints: dict[str, tuple[Floats, NDArray[np.float64]]] = {}  # Directions and centres.
         self._kinship = np.zeros(places)
         self._size = 0
+        self._ahead: dict[bytes, Floats] = {}  # Products with the places as they were, by GMM.
+        self._changed: list[int] = []  # The places put since.
 
     @classmethod
     def of(cls, profiles: Sequence[Profile], background: Background) -> "Gallery":
@@ -124,6 +126,7 @@ class Gallery:
 
     def put(self, place: int, profile: Profile) -> None:
         self._size = max(self._size, place + 1)
+        self._changed.append(place)
         self._gmms[place], self._kinship[place] = self._scaled_gmm(profile), profile.kinship
         for model, own in profile.voiceprints.items():
             if model not in self._voiceprints:
@@ -132,10 +135,19 @@ class Gallery:
             directions, centres = self._voiceprints[model]
             directions[place], centres[place] = own.direction, own.centre
 
+    def expect(self, profiles: Sequence[Profile]) -> None:
+        """These will be matched next. One product for all reads a large gallery from memory once, not for each."""
+        scaled = np.array([self._scaled_gmm(profile) for profile in profiles]).reshape(-1, self._gmms.shape[1])
+        products = scaled @ self._gmms[: self._size].T
+        self._ahead, self._changed = {profile.gmm: row for profile, row in zip(profiles, products, strict=True)}, []
+
     def by_gmm(self, profile: Profile) -> NDArray[np.float64]:
         """(place,) standard deviations above strangers."""
-        scores = self._gmms[: self._size] @ self._scaled_gmm(profile) / self._strangers.spread
-        return scores - (self._kinship[: self._size] + profile.kinship) / 2
+        products, places = np.zeros(self._size), slice(self._size)
+        if (earlier := self._ahead.get(profile.gmm)) is not None:
+            products[: len(earlier)], places = earlier, self._changed
+        products[places] = self._gmms[places] @ self._scaled_gmm(profile)
+        return products / self._strangers.spread - (self._kinship[: self._size] + profile.kinship) / 2
 
     def cosines(self, profile: Profile, model: str) -> Floats:
         """(place,) between voiceprints of one embedding model."""

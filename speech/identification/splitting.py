@@ -13,7 +13,7 @@ from .timeline import STEPS_PER_S, Mask
 PERHAPS_TWO, SURELY_TWO = 0.35, 0.7  # Of `mixedness`. One person who changes their voice a lot may pass the first.
 
 _PIECE_STEPS = 2 * STEPS_PER_S
-_LEAST_PIECES, _MOST_PIECES = 8, 100
+_LEAST_PIECES, _MOST_PIECES = 8, 60
 _ROUNDS = 5
 _CHANGE_COST = 10.0  # In log-likelihood, between pieces.
 
@@ -26,7 +26,9 @@ def mixedness(values: Floats) -> float:
     count, background = len(values) // _PIECE_STEPS, load_background()
     if count < _LEAST_PIECES:
         return 0.0
-    pieces = np.array_split(without_channel(values), count)[:: -(-count // _MOST_PIECES)]
+    chosen = np.linspace(0, count - 1, min(count, _MOST_PIECES)).round().astype(int)
+    sample = values[: count * _PIECE_STEPS].reshape(count, _PIECE_STEPS, -1)[chosen]
+    pieces = without_channel(np.concatenate(sample)).reshape(sample.shape)
     directions = background.whitening.apply(np.array([background.sounds.direction(piece) for piece in pieces]))
     likeness, places = directions @ directions.T, np.arange(len(pieces))
     distant = np.abs(places[:, None] - places) > 1  # Neighbours share a sentence and its mood.

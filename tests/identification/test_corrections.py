@@ -110,7 +110,8 @@ def test_a_reassigned_stretch_is_a_sure_turn_of_that_person(interviews, archive)
         ("SPEAKER_00", False), ("EDIT_00", False), ("SPEAKER_00", False), ("SPEAKER_01", False),
     ]  # fmt: skip
     assert interviews.names("e1") == {"ann": ANN, "ben": BEN, "EDIT_00": BEN}
-    assert interviews.namings("e1")["EDIT_00"].person_id == interviews.namings("e1")["ben"].person_id
+    namings = interviews.namings("e1")
+    assert (namings["EDIT_00"].person_id, namings["ben"].method) == (namings["ben"].person_id, "feed")
 
 
 def test_a_split_voice_gives_each_person_their_turns_and_name(interviews, archive):
@@ -185,6 +186,17 @@ def test_namesakes_are_told_apart_by_id_and_forgotten_one_at_a_time(interviews, 
         corrections.forget(archive, BEN)
     corrections.forget(archive, other_id)
     assert (interviews.names("e1")["ben"], interviews.names("o1")) == (BEN, {})
+
+
+def test_the_user_can_name_a_namesake_without_joining_the_two(interviews, archive):
+    interviews.record("e4", [f"*{ANN}"], ["ann", "another ben"])
+    interviews.rebuild()
+    corrections.name_voice(archive, "e4", "SPEAKER_01", BEN, namesake=True)
+    first, second = interviews.namings("e1")["ben"], interviews.namings("e4")["another ben"]
+    assert [(naming.person_id, naming.suggestion) for naming in (first, second)] == [
+        ("ben-okafor", False),
+        ("ben-okafor-2", False),
+    ]
 
 
 def test_undo_takes_back_one_decision_at_a_time(interviews, archive):
