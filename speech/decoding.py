@@ -79,8 +79,17 @@ def _resampled(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
     for _, alike in groupby(frames, lambda frame: (frame.sample_rate, frame.layout.name, frame.format.name)):
         resampler = av.AudioResampler("fltp", "stereo", SAMPLE_RATE)
         for frame in _in_blocks(alike):
-            yield from resampler.resample(frame)
+            yield from resampler.resample(_summed(frame) if frame.layout.nb_channels > 2 else frame)
         yield from resampler.resample(None)
+
+
+def _summed(frame: av.AudioFrame) -> av.AudioFrame:
+    """FFmpeg's downmix would take one microphone of a multitrack recording for the subwoofer, and drop it."""
+    (floats,) = av.AudioResampler("flt").resample(frame)
+    tracks = np.frombuffer(floats.planes[0], np.float32, floats.samples * floats.layout.nb_channels)
+    mono = av.AudioFrame.from_ndarray(tracks.reshape(floats.samples, -1).sum(axis=1)[None], "flt", "mono")
+    mono.sample_rate = frame.sample_rate
+    return mono
 
 
 def _in_blocks(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:

@@ -1,6 +1,7 @@
 """A file's decoded frames, with silence wherever audio is damaged or lost, so that what follows keeps its time."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import av
 from av.container import InputContainer
@@ -47,29 +48,36 @@ def _by_time(container: InputContainer) -> Iterator[_Piece]:
                 yield late_s
             due_s += _seconds(frame) + (late_s if abs(late_s) > _SHORTEST_DROPOUT_S else 0)
             yield frame
-    if not container.streams.video:  # Pictures may go on after the sound has ended.
+    if len(container.streams) == 1:  # Another track may go on after this one has ended.
         yield max(0.0, start_s + (container.duration or 0) / av.time_base - due_s)
 
 
 def _by_size(container: InputContainer) -> Iterator[_Piece]:
     """Frames with damaged headers end up inside one packet or in none, and only bytes tell how many they were."""
-    heard_s, heard_bytes, read_bytes, tag_bytes = 0.0, 0, 0, 0
+    heard_s, heard_bytes, lost_bytes, read_bytes, tag_bytes = 0.0, 0, 0, 0, 0
     for packet in container.demux(container.streams.audio[0]):
-        read_bytes = (read_bytes or packet.pos or 0) + packet.size
+        read_bytes += packet.size
         is_tag, tag_bytes = tag_bytes > packet.size / 2, max(0, tag_bytes - packet.size)
         frames = [] if is_tag else _decoded(packet)
         if frames and (packet.size <= _LARGEST_FRAME_BYTES or container.format.name == "aac"):
             heard_s, heard_bytes = heard_s + sum(map(_seconds, frames)), heard_bytes + packet.size
+            if lost_bytes:
+                yield lost_bytes * heard_s / heard_bytes
+            lost_bytes = 0
+            yield from frames
         elif not is_tag:
             sound_bytes, tag_bytes = _without_tag(bytes(packet))
-            yield max(0.0, sound_bytes * heard_s / max(1, heard_bytes) - sum(map(_seconds, frames)))
-        yield from frames
-    if container.format.name == "aac":
-        yield max(0, container.size - read_bytes) * heard_s / max(1, heard_bytes)
+            lost_bytes += sound_bytes
+    with Path(container.name).open("rb") as file:
+        opening_tag_bytes = _without_tag(file.read(10))[1]
+    # What the demuxer skipped counts as lost, but takes no time, as in a player.
+    yield (lost_bytes + max(0, container.size - read_bytes - opening_tag_bytes)) * heard_s / max(1, heard_bytes)
 
 
 def _without_tag(content: bytes) -> tuple[int, int]:
-    """The bytes of a packet outside the tag that starts a joined file, and those of the tag that are yet to come."""
+    """The bytes of a packet outside a tag, as between joined files, and those of the tag that are yet to come."""
+    if (start := content.find(b"APETAGEX")) >= 0:
+        return start, int.from_bytes(content[start + 12 : start + 16], "little") + start + 32 - len(content)
     start = content.find(b"ID3")
     if start < 0 or content[start + 3 : start + 5] not in (b"\2\0", b"\3\0", b"\4\0"):
         return len(content), 0

@@ -1,30 +1,23 @@
 """From windows to timed words: the language, the text with known spellings, and its alignment."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ...core.records.speech import Word
+from ..recording import Recording
 from .coverage import SpeechMap
+from .languages import spans_by_language
 from .spelling import Spellings
 from .whisper import Draft, Heard, Whisper
+from .windows import pack
 
 _BEAM_SIZE = 5
-_HINT_WEIGHT = 3.0  # Feeds often carry their host's default tag, so it only settles close calls.
-_PLAINLY_FOREIGN = 0.6
-_SHORTEST_FOREIGN_S = 4.0
-
-
-def main_language(whisper: Whisper, sample: Sequence[Heard], hint: str | None) -> str:
-    votes: Counter[str] = Counter()
-    for heard, shares in zip(sample, whisper.detect_languages(sample), strict=True):
-        votes.update({language: share * heard.window.duration_s for language, share in shares.items()})
-    return max(votes, key=lambda language: votes[language] * (_HINT_WEIGHT if language == hint else 1))
 
 
 @dataclass(frozen=True)
 class Drafter:
     whisper: Whisper
+    recording: Recording
     speech: SpeechMap
     spellings: Spellings
     language: str
@@ -38,24 +31,24 @@ class Drafter:
 
     def words(self, batch: Sequence[Heard], beam_size: int) -> list[Word]:
         """Timed in the recording."""
-        drafts = self.whisper.write(list(map(Draft, batch, self._languages(batch))), beam_size)
-        drafts = [self._respelled(draft) for draft in drafts if not _is_noise(draft)]
+        blanks = [Draft(heard, self.language) for heard in batch] if self.language_is_given else self._sorted(batch)
+        drafts = [self._respelled(each) for each in self.whisper.write(list(blanks), beam_size) if not _is_noise(each)]
         return [
             self.speech.place(word, draft.heard.window)
             for draft, words in zip(drafts, self.whisper.align(drafts), strict=True)
             for word in words
         ]
 
-    def _languages(self, batch: Sequence[Heard]) -> list[str]:
-        """A window that is plainly in another language is written in it. Whisper would otherwise translate it."""
-        if self.language_is_given:
-            return [self.language] * len(batch)
-        return list(map(self._language_of, batch, self.whisper.detect_languages(batch)))
-
-    def _language_of(self, heard: Heard, shares: dict[str, float]) -> str:
-        likeliest = max(shares, key=shares.__getitem__)
-        is_plain = shares[likeliest] > max(_PLAINLY_FOREIGN, 10 * shares.get(self.language, 0))
-        return likeliest if is_plain and heard.window.duration_s > _SHORTEST_FOREIGN_S else self.language
+    def _sorted(self, batch: Sequence[Heard]) -> Iterator[Draft]:
+        """Blank drafts in one language each. A window that holds two is heard again, once for each."""
+        for heard, slices in zip(batch, self.whisper.detect_languages(batch), strict=True):
+            passages = spans_by_language(heard.window, slices, self.language, self.speech)
+            if len(passages) < 2:
+                yield Draft(heard, next(iter(passages), self.language))
+                continue
+            for language, spans in passages.items():
+                windows = pack(spans, self.recording.speech_probabilities, self.recording.duration_s)
+                yield from (Draft(part, language) for part in self.whisper.listen(self.recording, windows))
 
     def _respelled(self, draft: Draft) -> Draft:
         prompt = self.spellings.prompt(draft.text)

@@ -14,7 +14,8 @@ from ...core.records.speech import Transcript, Word
 from ..music import spans_worth_transcribing
 from ..recording import Recording
 from .coverage import SpeechMap, total_s
-from .drafting import Drafter, main_language
+from .drafting import Drafter
+from .languages import main_language
 from .repeats import collapse_repeats
 from .spelling import Spellings
 from .unspoken import drop_unspoken
@@ -46,8 +47,8 @@ def transcribe(
     with _pool(whisper.workers) as pool:
         progress = Progress("Transcribing", len(batches))
         opening = list(pool.map(lambda batch: whisper.listen(recording, batch), batches[: whisper.workers]))
-        heard_language = language or main_language(whisper, [heard for batch in opening for heard in batch], hint)
-        drafter = Drafter(whisper, speech, known, heard_language, language_is_given=bool(language))
+        heard_language = language or _heard_language(whisper, list(chain.from_iterable(opening)), hint)
+        drafter = Drafter(whisper, recording, speech, known, heard_language, language_is_given=bool(language))
 
         def write(batch: Sequence[Window], beam_size: int, heard: list[Heard] | None = None) -> list[Word]:
             return drafter.words(heard or whisper.listen(recording, batch), beam_size)
@@ -56,16 +57,20 @@ def transcribe(
         for found in pool.map(write, batches, repeat(first_beam), chain(opening, repeat(None))):
             words += found
             progress.advance()
-        words, removed = _cleaned(words, speech)
+        words, removed = _cleaned(words, speech, first_hearing=True)
 
         for beam_size in retry_beams:
             phrases = speech.phrases_around(speech.gaps(words))
             missed = [span for phrase in phrases for span in speech.within(phrase.start_s, phrase.end_s)]
             found = chain.from_iterable(pool.map(write, batches_of(missed), repeat(beam_size)))
-            words = _fuller(words, _cleaned(found, speech)[0], phrases, speech)
+            words = _fuller(words, _cleaned(found, speech, first_hearing=False)[0], phrases, speech)
 
-    words, looped = collapse_repeats(words, speech)
+    words, looped = collapse_repeats(words, speech, first_hearing=False)
     return Transcript(heard_language, tuple(words), tuple(speech.gaps(words)), removed + looped, known.terms)
+
+
+def _heard_language(whisper: Whisper, sample: Sequence[Heard], hint: str | None) -> str:
+    return main_language(list(chain.from_iterable(whisper.detect_languages(sample))), hint)
 
 
 @contextmanager
@@ -78,9 +83,10 @@ def _pool(workers: int) -> Iterator[ThreadPoolExecutor]:
         pool.shutdown(cancel_futures=True)
 
 
-def _cleaned(words: Iterable[Word], speech: SpeechMap) -> tuple[list[Word], int]:
+def _cleaned(words: Iterable[Word], speech: SpeechMap, *, first_hearing: bool) -> tuple[list[Word], int]:
     """In order, without loops and unspoken sentences, and how many of those went."""
-    kept, looped = collapse_repeats(sorted(words, key=lambda word: word.start_s), speech, stretch=False)
+    in_order = sorted(words, key=lambda word: word.start_s)
+    kept, looped = collapse_repeats(in_order, speech, stretch=False, first_hearing=first_hearing)
     kept, unspoken = drop_unspoken(kept, speech)
     return kept, looped + unspoken
 

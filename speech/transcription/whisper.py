@@ -19,10 +19,11 @@ from .windows import Window
 if TYPE_CHECKING:
     from faster_whisper.tokenizer import Tokenizer
 
+LANGUAGE_SLICE_S = 4
+_STATES_PER_S = 50
 _OPENING_MARKS = "\"'“¿([{-"
 _CLOSING_MARKS = "\"'.。,，!！?？:：”)]}、"
 _WORKER_GB = 4  # Of the machine's memory for each worker, which holds the activations of a batch.
-_LANGUAGE_STRIDE = 4
 _SPEECH_LEVEL = 0.06
 _MAX_GAIN = 10
 
@@ -76,12 +77,19 @@ class Whisper:
         encoded = [np.array(self._model.model.encode(_storage(group), to_cpu=True), np.float32) for group in groups]
         return [Heard(window, states) for window, states in zip(windows, np.concatenate(encoded), strict=True)]
 
-    def detect_languages(self, batch: Sequence[Heard]) -> list[dict[str, float]]:
-        """For each window, the probability of each language."""
+    def detect_languages(self, batch: Sequence[Heard]) -> list[list[dict[str, float]]]:
+        """For each `LANGUAGE_SLICE_S` of each window, the probability of each language."""
+        counts = [max(1, round(heard.window.duration_s / LANGUAGE_SLICE_S)) for heard in batch]
         if not self._model.model.is_multilingual:
-            return [{"en": 1.0}] * len(batch)
-        detected = self._model.model.detect_language(_averaged(batch, _LANGUAGE_STRIDE))
-        return [{token[2:-2]: share for token, share in shares} for shares in detected]
+            return [[{"en": 1.0}] * count for count in counts]
+        length = LANGUAGE_SLICE_S * _STATES_PER_S
+        slices = [
+            heard.states[index * length : (index + 1) * length]
+            for heard, count in zip(batch, counts, strict=True)
+            for index in range(count)
+        ]
+        detected = iter(self._model.model.detect_language(_averaged(slices, self._stride)))
+        return [[{token[2:-2]: share for token, share in next(detected)} for _ in range(count)] for count in counts]
 
     def write(self, drafts: Sequence[Draft], beam_size: int = 1, prompt: str | None = None) -> list[Draft]:
         """A new text for each draft. Beam search is for hard windows, so it reads every frame."""
@@ -92,7 +100,7 @@ class Whisper:
         tokenizer = self._tokenizer(drafts[0].language)
         before = [tokenizer.sot_prev, *tokenizer.encode(prompt)[: self._model.max_length // 4]] if prompt else []
         results = self._model.model.generate(
-            _averaged([draft.heard for draft in drafts], self._stride if beam_size == 1 else 1),
+            _averaged([draft.heard.states for draft in drafts], self._stride if beam_size == 1 else 1),
             # With timestamps, though alignment replaces them: without, Whisper may skip a whole speaker.
             [before + self._tokenizer(draft.language).sot_sequence for draft in drafts],
             beam_size=beam_size,
@@ -122,7 +130,7 @@ class Whisper:
         alignments: Any = model.find_alignment(
             tokenizer,
             [tokenizer.encode(draft.text)[: model.max_length - 8] for draft in drafts],  # pyright: ignore
-            _averaged([draft.heard for draft in drafts], stride),
+            _averaged([draft.heard.states for draft in drafts], stride),
             [max(2, round(d.heard.window.duration_s * model.frames_per_second / stride)) for d in drafts],  # pyright: ignore
             median_filter_width=7 // stride,
         )
@@ -155,9 +163,9 @@ def _levelled(samples: Floats) -> Floats:
     return samples * np.float32(_SPEECH_LEVEL / max(level, _SPEECH_LEVEL / _MAX_GAIN))
 
 
-def _averaged(batch: Sequence[Heard], stride: int) -> Any:
+def _averaged(batch: Sequence[Floats], stride: int) -> Any:
     """(window, frame, dimension) with every `stride` frames made one."""
-    return _storage(np.stack([each.states.reshape(-1, stride, each.states.shape[1]).mean(axis=1) for each in batch]))
+    return _storage(np.stack([states.reshape(-1, stride, states.shape[1]).mean(axis=1) for states in batch]))
 
 
 def _storage(array: Floats) -> Any:

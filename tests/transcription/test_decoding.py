@@ -1,3 +1,6 @@
+import struct
+import wave
+
 import av
 import numpy as np
 import pytest
@@ -126,3 +129,28 @@ def test_a_variable_bit_rate_mp3_without_a_header_does_not_drift(tmp_path):
         file.mux(stream.encode(frame) + stream.encode(None))
     assert probe_duration_s(tmp_path / "a.mp3", "it") != pytest.approx(62, abs=5)
     assert onset_s(decode(tmp_path / "a.mp3")) == pytest.approx(60, abs=0.05)
+
+
+@pytest.mark.parametrize(("tracks", "speaking"), [(3, 2), (6, 3), (14, 13)])
+def test_every_microphone_of_a_multitrack_recording_is_heard(tmp_path, tracks, speaking):
+    samples = np.zeros((48_000, tracks), "<i2")
+    samples[:, speaking] = tone(1, 48_000) * 32_767
+    with wave.open(str(tmp_path / "a.wav"), "wb") as file:
+        file.setparams((tracks, 2, 48_000, 0, "NONE", ""))
+        file.writeframes(samples.tobytes())
+    assert decode(tmp_path / "a.wav").samples.max() == pytest.approx(0.5, abs=0.02)
+
+
+def test_an_mp3_that_is_unreadable_from_its_start_is_called_damaged(tmp_path):
+    path = noise_then_tone(tmp_path, "mp3").rename(tmp_path / "episode.mp3")
+    overwrite(path, 0.001, 0.8)
+    with pytest.raises(PodfactsError, match="is damaged"):
+        decode(path)
+
+
+def test_a_closing_tag_with_a_cover_is_no_lost_audio(tmp_path):
+    path = write(tmp_path / "a.mp3", [tone(3, 44_100)], 44_100, "mp3", "libmp3lame")
+    cover = np.random.default_rng(0).bytes(60_000)
+    edge = b"APETAGEX" + struct.pack("<4I", 2000, len(cover) + 32, 1, 0) + bytes(8)
+    path.write_bytes(path.read_bytes() + edge + cover + edge)
+    assert decode(path).duration_s == pytest.approx(3, abs=0.1)

@@ -1,48 +1,37 @@
-from dataclasses import replace
-
-import numpy as np
 import pytest
 
 from podfacts.core.records.base import Span
-from podfacts.core.records.speech import Word
 from podfacts.speech.transcription.coverage import SpeechMap
-from podfacts.speech.transcription.drafting import Drafter, main_language
-from podfacts.speech.transcription.spelling import Spellings
-from podfacts.speech.transcription.whisper import Heard
+from podfacts.speech.transcription.languages import main_language, spans_by_language
 from podfacts.speech.transcription.windows import Window
 
-ENGLISH, GERMAN, EITHER = {"en": 0.97, "de": 0.01}, {"de": 0.9, "en": 0.03}, {"en": 0.55, "de": 0.4}
-
-
-class Polyglot:
-    """Writes the name of the language that it is asked to write in."""
-
-    def __init__(self, *shares):
-        self.shares = list(shares)
-
-    def detect_languages(self, batch):
-        return self.shares
-
-    def write(self, drafts, beam_size):
-        return [replace(draft, text=draft.language) for draft in drafts]
-
-    def align(self, drafts):
-        return [[Word(0, 0.3, draft.text)] for draft in drafts]
-
-
-def windows(*lengths_s):
-    return [Heard(Window((Span(30 * i, 30 * i + length_s),)), np.zeros(0)) for i, length_s in enumerate(lengths_s)]
+SHARES = {
+    "E": {"en": 0.97, "de": 0.01},
+    "e": {"en": 0.7, "de": 0.1},
+    "D": {"de": 0.95, "en": 0.03},
+    "?": {"en": 0.55, "de": 0.4},
+}
 
 
 @pytest.mark.parametrize(
-    ("shares", "hint", "expected"),
-    [((ENGLISH, GERMAN, GERMAN, GERMAN, GERMAN), "en", "de"), ((EITHER,), "de", "de"), ((EITHER,), None, "en")],
+    ("heard", "hint", "expected"), [("EDDDD", "en", "de"), ("??", "de", "de"), ("??", None, "en")]
 )
-def test_neither_an_intro_nor_a_wrong_tag_sets_the_language_but_a_tag_settles_a_close_call(shares, hint, expected):
-    assert main_language(Polyglot(*shares), windows(*[29] * len(shares)), hint) == expected
+def test_neither_an_intro_nor_a_wrong_tag_sets_the_language_but_a_tag_settles_a_close_call(heard, hint, expected):
+    assert main_language([SHARES[mark] for mark in heard], hint) == expected
 
 
-@pytest.mark.parametrize(("given", "expected"), [(False, ["de", "en", "de", "de"]), (True, ["de"] * 4)])
-def test_only_a_long_and_plainly_foreign_window_is_written_in_its_own_language(given, expected):
-    drafter = Drafter(Polyglot(GERMAN, ENGLISH, EITHER, ENGLISH), SpeechMap([]), Spellings([]), "de", given)
-    assert [word.text for word in drafter.words(windows(29, 29, 29, 2), 1)] == expected
+@pytest.mark.parametrize(
+    ("heard", "expected"),
+    [
+        ("DD?D", {"de": [0, 1, 2, 3]}),
+        ("DeDD", {"de": [0, 1, 2, 3]}),
+        ("????", {"de": [0, 1, 2, 3]}),
+        ("DeeD", {"de": [0, 3], "en": [1, 2]}),
+        ("DDE?", {"de": [0, 1], "en": [2, 3]}),
+        ("?EEE", {"en": [0, 1, 2, 3]}),
+    ],
+)
+def test_a_passage_that_is_plainly_in_another_language_is_set_apart(heard, expected):
+    phrases = [Span(100 * i, 100 * i + 4) for i in range(4)]
+    found = spans_by_language(Window(tuple(phrases)), [SHARES[mark] for mark in heard], "de", SpeechMap(phrases))
+    assert found == {language: [phrases[i] for i in places] for language, places in expected.items()}

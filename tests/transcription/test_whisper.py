@@ -79,3 +79,10 @@ def test_an_outro_and_applause_add_no_words(whisper, opening):
     transcript = transcribe(Recording(np.concatenate([opening.samples, chords, claps], dtype=np.float32)), whisper, "en")
     assert 18 < transcript.words[-1].end_s < 20.5
     assert transcript.gaps == ()
+
+
+def test_a_sentence_that_is_really_said_three_times_stays(whisper, opening):
+    words = transcribe(opening, whisper, "en").words
+    last = next(index for index, word in enumerate(words) if "travel" in word.text)
+    sentence = np.pad(opening.clip(words[last - 5].start_s, words[last].end_s + 0.15), (0, 6_000))
+    assert transcribe(Recording(np.tile(sentence, 3)), whisper, "en").text().count("messages travel") == 3
