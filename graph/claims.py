@@ -39,6 +39,7 @@ _FILLER = frozenset(str.split("""
     der die das den dem des ein eine einen einem einer eines war waren wird werden wurde wurden hat haben hatte zu zum
     zur im am auf mit fur als und dass es ja halt eben auch sehr wirklich eigentlich doch mal sagt ich wir
 """))  # fmt: skip
+_POINTS_BACK = re.compile(r"(?:it|that|this|these|those|they|he|she|er|sie|es|dies\w*|das (?:ist|war|sind))\b")
 _FIRST_PERSON = re.compile(r"\{speaker\}|\b(?:i|we|my|our|me|us|you|your|ich|wir|mein\w*|unser\w*|mir|mich|uns|du)\b")
 
 
@@ -50,12 +51,17 @@ class Claim(NamedTuple):
     def keys(self) -> list[tuple[str, ...]]:
         """Two claims that differ in few enough stems share one of these. Long words are rare, so few others do."""
         longest = sorted(set(self.stems), key=lambda stem: (-len(stem), stem))[: _MOST_DIFFERING + 2]
-        return [(*self.fixed, "", *pair) for pair in combinations(longest, min(2, len(longest)))]
+        return [(*self.fixed, "", *pair) for pair in combinations(longest, 2 if len(longest) > 1 else 1)]
 
 
 def claim_of(statement: str, names: Iterable[str], speaker: str) -> Claim:
-    """`statement` has the placeholder for its speaker, and `names` are the proper names in it."""
+    """`statement` has the placeholder for its speaker, and `names` are the proper names in it.
+
+    One that opens with a pronoun may be about anything. It gets no stems, and is linked to nothing.
+    """
     text = folded(statement)
+    if _POINTS_BACK.match(text):
+        return Claim((), ())
     named = {token for name in names for token in _TOKEN.findall(folded(name))}
     fixed, stems, negated = [speaker] if _FIRST_PERSON.search(text) else [], [], False
     for token in _TOKEN.findall(text):

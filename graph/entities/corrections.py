@@ -53,8 +53,8 @@ def rename(published: Published, name: str, new_name: str, kind: EntityKind | No
         raise PodfactsError(f"{entity['name']} is a speaker, whose name is changed with: podfacts voices")
     if not any(map(str.isalnum, new_name)) or len(new_name) > _LONGEST_NAME or not new_name.isprintable():
         raise PodfactsError(f"A name needs a letter or digit, and has at most {_LONGEST_NAME} printable characters.")
-    kind = kind or entity["kind"]
-    return Renamed(f"Renamed {entity['name']} to {new_name} ({kind}).", entity["entity_id"], new_name, kind)
+    new_kind = entity["kind"] if kind is None else kind
+    return Renamed(f"Renamed {entity['name']} to {new_name} ({new_kind}).", entity["entity_id"], new_name, new_kind)
 
 
 def _entity(published: Published, name: str) -> Row:

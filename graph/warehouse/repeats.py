@@ -42,7 +42,7 @@ def update_repeats(draft: Draft) -> None:
     draft.run(_SAYINGS)
     origins: dict[int, int] = {}
     for place, earlier in draft.run(_EARLIER):
-        origins[place] = origins.get(earlier, earlier)
+        origins[place] = origins.get(earlier) or earlier
     draft.stage("origins", "place BIGINT, origin BIGINT", ({"place": a, "origin": b} for a, b in origins.items()))
     draft.run(_LINKS)
 

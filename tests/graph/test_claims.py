@@ -53,10 +53,11 @@ def test_another_word_is_the_same_claim_only_if_the_vectors_agree():
         ("Tiefe Seekabel tragen den Datenverkehr", "mit Verlust", "mit keinem Verlust"),
         ("", "Acme bought Zenit", "Zenit bought Acme"),
         ("", "Acme bought Zenit", "Acme was bought by Zenit"),
+        ("It", "costs too much", "costs too much"),
         ("", "Acme is the leader", "Acme was the leader"),
     ],
 )
-def test_no_link_crosses_a_number_negation_hedge_name_role_or_speaker(start, one, other):
+def test_no_link_crosses_a_number_negation_hedge_name_role_speaker_or_open_pronoun(start, one, other):
     assert not linked(f"{start} {one}.", f"{start} {other}.")
 
 
