@@ -76,7 +76,7 @@ def estimates(speakers: list[Tally], measures: Iterable[str]) -> dict[str, Estim
 
 
 def speech_s(tally: Tally) -> float:
-    return round(max(tally.get("voiced", 0), tally.get("nameable", 0)), 2)
+    return round(max(tally.get("voiced", 0), tally.get("checkable", 0)), 2)
 
 
 def _group(name: str, before: list[Tally], after: list[Tally], measures: Iterable[str]) -> GroupFigures:

@@ -37,7 +37,7 @@ MEASURES = {
     "wer": Measure("Word error (WER)", "word_errors", "words", math.inf),
     "cpwer": Measure("Word error by speaker (cpWER)", "speaker_word_errors", "speaker_words", math.inf),
     "named": Measure("Right name", "named", "nameable"),
-    "misnamed": Measure("Wrong name", "misnamed", "nameable"),
+    "misnamed": Measure("Wrong name", "misnamed", "checkable"),
     "unnamed": Measure("No name", "unnamed", "nameable"),
     "suggested": Measure("No name, but rightly suggested", "suggested", "nameable"),
 }

@@ -148,7 +148,7 @@ class Trial:
         if not results.refinement:
             yield "Not all stages are finished, so figures are missing or the same after refinement as before."
         if not all(map(is_name, reference.speakers)):
-            yield "Names are not scored for speakers whom the reference gives no name, such as Speaker 1."
+            yield "For a speaker with no name, such as Speaker 1, only another speaker's name is scored: as wrong."
         if not reference.speakers:
             yield "The reference does not say who speaks, so only WER is scored."
         times = reference.speech if reference.timed_by_lines else [line.span for line in reference.lines if line.span]

@@ -64,7 +64,7 @@ def diarization_errors(reference: Reference, speech: Sequence[Speech], rules: Ru
 def name_errors(
     reference: Reference, turns: Sequence[NamedTurn], nameable: Collection[str], rules: Rules
 ) -> dict[str, Tally]:
-    """Of the speakers in `nameable`. Nothing says which name is right for a "Speaker 2"."""
+    """Nothing says which name is right for a "Speaker 2", but that of anyone in `nameable` is wrong."""
     names = {name for turn in turns for name in (turn.speaker, turn.suggested_speaker) if name}
     labels = {name: label_for(name, nameable) or name for name in names}
     given = [(each.turn.start_s, each.turn.end_s, labels[each.speaker]) for each in turns if each.speaker]
@@ -73,9 +73,13 @@ def name_errors(
     ]
     tallies: dict[str, Tally] = defaultdict(new_tally)
     for (speakers, named, suggested), duration_s in _seconds(reference, rules, given, offered).items():
+        for speaker in speakers.difference(nameable) if nameable else ():
+            strays = named.intersection(nameable) - speakers
+            tallies[speaker]["checkable"] += duration_s
+            tallies[speaker]["misnamed"] += duration_s * min(1.0, len(strays) / max(1, len(speakers - named)))
         for speaker in speakers.intersection(nameable):
             tally = tallies[speaker]
-            tally["nameable"] += duration_s
+            _add(tally, duration_s, "nameable", "checkable")
             if speaker in named:
                 tally["named"] += duration_s
                 continue

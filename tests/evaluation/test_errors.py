@@ -83,7 +83,14 @@ def test_names_are_right_wrong_or_missing_in_the_scored_time_of_named_speakers()
     turns = [NamedTurn(Turn(0, 1, start, end, "x"), *names) for start, end, *names in given_names]
     tallies = name_errors(Reference(true, unscored=(Span(30, 99),)), turns, ["José Ruiz", "Bob Lee"], Rules())
     found = figures(total(tallies.values()))
-    assert [found[name] for name in ("named", "misnamed", "unnamed", "suggested")] == [50, 10, 40, 15]
+    assert [found[name] for name in ("named", "misnamed", "unnamed", "suggested")] == [50, 6.667, 40, 15]
+
+
+def test_the_hosts_name_is_wrong_for_a_guest_whom_the_reference_does_not_name():
+    reference = Reference(speech((0, 10, "Ann Lee"), (10, 20, "Speaker 2")))
+    tallies = name_errors(reference, [NamedTurn(Turn(0, 1, 0, 15, "x"), "Ann Lee", None)], ["Ann Lee"], Rules())
+    found = figures(total(tallies.values()))
+    assert (found["named"], found["misnamed"], figures(tallies["Speaker 2"])["misnamed"]) == (100, 25, 50)
 
 
 def test_spelling_is_no_word_error_and_each_error_has_a_speaker():
