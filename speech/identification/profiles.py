@@ -14,7 +14,7 @@ from .timeline import STEPS_PER_S, Mask
 
 _CLIP_S = 10
 _MOST_CLIPS = 16
-# Averaging clips removes noise from strangers too: their cosines spread as each side's clips to this power.
+# Averaging clips removes noise from strangers too: their highest cosines grow as each side's clips to this power.
 _SPREAD_GROWTH = 0.15
 
 # No cohort can ship for an embedding model that the user chooses, so its centre is learned from the archive and

@@ -141,4 +141,6 @@ def _people(voices: Sequence[HeardVoice], rulings: dict[str, Ruling], edited: se
 
 
 def _is_replayed(person: Sequence[HeardVoice], plays: Counter[int]) -> bool:
-    return all(2 * sum(plays[phrase] > 1 for phrase in voice.phrases) > len(voice.phrases) for voice in person)
+    """A longer voice that is played once more is likelier a guest in a best-of than an advert."""
+    usual = 1 if sum(voice.seconds for voice in person) < _BRIEF_S else 2
+    return all(2 * sum(plays[phrase] > usual for phrase in voice.phrases) > len(voice.phrases) for voice in person)

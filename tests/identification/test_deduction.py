@@ -142,7 +142,7 @@ def test_a_recurring_advert_is_neither_host_nor_guest(studio):
 
 
 def test_a_long_block_of_adverts_in_every_episode_is_no_rival_for_the_host(studio):
-    for key, guest in [("e1", BEN), ("e2", CLEO)]:
+    for key, guest in [("e1", BEN), ("e2", CLEO), ("e3", DEV)]:
         studio.record(key, [f"*{ANN}", guest], [("advert", 130, ADVERT), "ann", guest])
     assert studio.names("e2") == {"ann": ANN, CLEO: CLEO}
 
