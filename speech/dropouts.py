@@ -55,12 +55,13 @@ def _by_time(container: InputContainer) -> Iterator[_Piece]:
 def _by_size(container: InputContainer) -> Iterator[_Piece]:
     """Frames with damaged headers end up inside one packet or in none, and only bytes tell how many they were."""
     heard_s, heard_bytes, lost_bytes, read_bytes, tag_bytes = 0.0, 0, 0, 0, 0
+    tick_s = container.streams.audio[0].time_base or 0
     for packet in container.demux(container.streams.audio[0]):
         read_bytes += packet.size
         is_tag, tag_bytes = tag_bytes > packet.size / 2, max(0, tag_bytes - packet.size)
         frames = [] if is_tag else _decoded(packet)
         if frames and (packet.size <= _LARGEST_FRAME_BYTES or container.format.name == "aac"):
-            heard_s, heard_bytes = heard_s + sum(map(_seconds, frames)), heard_bytes + packet.size
+            heard_s, heard_bytes = heard_s + float((packet.duration or 0) * tick_s), heard_bytes + packet.size
             if lost_bytes:
                 yield lost_bytes * heard_s / heard_bytes
             lost_bytes = 0

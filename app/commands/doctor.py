@@ -62,7 +62,9 @@ def _library_problems(*, needs_cluster: bool) -> list[str]:
             if module in _LOADED or not find_spec(module):
                 import_module(module)
         except Exception as error:
-            problems.append(f"{package} does not load ({describe(error)}). Run: pip install --force-reinstall {package}")
+            problems.append(
+                f"{package} does not load ({describe(error)}). Run: pip install --force-reinstall {package}"
+            )
     if needs_cluster and not (find_spec("dagster_celery") and find_spec("dagster_postgres")):
         problems.append("redis_url is set, but Celery is not installed. Install podfacts with its extra: [cluster]")
     return problems
@@ -94,7 +96,10 @@ def _show_backlog(archive: Archive, layers: SettingLayers, free_bytes: int) -> l
     say()
     print_table(
         ["backlog", "episodes", "audio", "time", "disk"],
-        ([name, n.episodes, _span(n.audio_s), _span(n.work_s), f"{n.disk_bytes / 1e9:.1f} GB"] for name, n in needs.items()),
+        (
+            [name, n.episodes, _span(n.audio_s), _span(n.work_s), f"{n.disk_bytes / 1e9:.1f} GB"]
+            for name, n in needs.items()
+        ),
     )
     basis = "this archive's finished episodes" if "transcript" in costs else "the default models on other CPUs"
     say(f"The time is estimated from {basis}.")

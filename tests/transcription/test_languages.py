@@ -13,9 +13,7 @@ SHARES = {
 }
 
 
-@pytest.mark.parametrize(
-    ("heard", "hint", "expected"), [("EDDDD", "en", "de"), ("??", "de", "de"), ("??", None, "en")]
-)
+@pytest.mark.parametrize(("heard", "hint", "expected"), [("EDDDD", "en", "de"), ("??", "de", "de"), ("??", None, "en")])
 def test_neither_an_intro_nor_a_wrong_tag_sets_the_language_but_a_tag_settles_a_close_call(heard, hint, expected):
     assert main_language([SHARES[mark] for mark in heard], hint) == expected
 

@@ -76,7 +76,9 @@ def test_an_outro_and_applause_add_no_words(whisper, opening):
     chords = sum(np.sin(2 * np.pi * hz * (1 + (time_s // 1.5 % 2) / 3) * time_s) for hz in (196, 247, 294, 392)) / 12
     random = np.random.default_rng(0)
     claps = np.convolve(random.random(len(time_s)) < 0.004, random.normal(size=300) * np.geomspace(0.2, 0.002, 300))
-    transcript = transcribe(Recording(np.concatenate([opening.samples, chords, claps], dtype=np.float32)), whisper, "en")
+    transcript = transcribe(
+        Recording(np.concatenate([opening.samples, chords, claps], dtype=np.float32)), whisper, "en"
+    )
     assert 18 < transcript.words[-1].end_s < 20.5
     assert transcript.gaps == ()
 

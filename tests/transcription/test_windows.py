@@ -59,7 +59,11 @@ def test_only_a_good_deal_of_speech_without_words_is_a_gap():
 def test_a_stray_word_does_not_hide_a_dropped_phrase():
     speech = SpeechMap([Span(0, 2.5), Span(3, 5), Span(9, 10)])
     aligned = [Word(0, 0.7, " British"), Word(0.7, 2, " It"), Word(2, 3.3, " is"), Word(3.3, 4.2, " lovely")]
-    words = [*(speech.place(word, Window((Span(0, 10),))) for word in aligned), Word(4.2, 5, " here."), Word(9, 10, " Yes.")]
+    words = [
+        *(speech.place(word, Window((Span(0, 10),))) for word in aligned),
+        Word(4.2, 5, " here."),
+        Word(9, 10, " Yes."),
+    ]
     assert speech.gaps(words) == [Span(0.7, 2.5)]
     assert speech.phrases_around(speech.gaps(words)) == [Span(0, 5)]
 
