@@ -20,6 +20,7 @@ _TOKEN = re.compile(
 _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]++)\s*+=\s*+(?:"([^"]*)"|'([^']*)')""")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,31});")
 _AMPERSAND = re.compile(rf"(<!\[CDATA\[.*?(?:\]\]>|\Z))|(?=&(?!(?:amp|lt|gt);))(?:{_ENTITY.pattern}|&)", re.DOTALL)
+_DECLARATION = re.compile(rb"\A(?:\xef\xbb\xbf)?<\?[^>]{0,300}>?")
 _ROOTS = frozenset({"rss", "feed", "rdf", "opml", "html"})
 _OFTEN_UNCLOSED = frozenset({"br", "hr", "img", "p", "li"})
 _BLOCKS = frozenset({"br", "p", "div", "li", "ul", "ol", "tr", "dt", "dd", "hr", "blockquote", "figcaption"}) | {
@@ -52,6 +53,8 @@ def decode_xml(data: bytes, content_type: str = "") -> tuple[str | None, str]:
     """The name of the root, and the text from there on. The DOCTYPE is left behind, so no entity is ever expanded."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # feedparser lets the declaration overrule these.
         data, content_type = data.decode("utf-16", "replace").encode(), "application/xml; charset=utf-8"
+    # feedparser seeks the encoding all over the first line, in quadratic time, and a feed may be one line.
+    data = _DECLARATION.sub(rb"\g<0>\n", data)
     headers = {"content-type": content_type} if "charset" in content_type else {}
     try:
         text = convert_to_utf8(headers, data, {}).decode(errors="replace")

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from podfacts.core.errors import PodfactsError
 from podfacts.core.records.feed import PersonTag
 from podfacts.feeds.dates import parse_date, parse_duration_s
+from podfacts.feeds.markup import decode_xml
 from podfacts.feeds.parsing import parse_feed
 
 from .documents import item, rss, transcript_tag
@@ -176,3 +177,8 @@ def test_best_timed_transcript_in_the_feeds_language_is_listed():
 def test_encoding_name_that_is_no_text_is_refused():
     with pytest.raises(PodfactsError, match="not a podcast feed"):
         parse(b'<?xml version="1.0" encoding="utf-\xe98"?>' + rss(item(1)))
+
+
+def test_only_the_declaration_of_a_one_line_feed_states_its_encoding():
+    feed = '<?xml version="1.0" encoding="utf-8"?><rss>Größe <![CDATA[<?xml encoding="koi8-r"?>]]></rss>'
+    assert "Größe" in decode_xml(feed.encode())[1]
