@@ -8,7 +8,7 @@ from statistics import median
 from ..core.episode_state import EpisodeState
 from ..core.records.feed import Episode
 from ..core.settings import Settings
-from ..core.slots import AUDIO, EPISODE_SLOTS
+from ..core.slots import AUDIO
 from ..feeds.media import local_path
 
 # Core-seconds for a second of audio, as docs/benchmarks.md measures them with the default models.
@@ -25,6 +25,8 @@ class Entry:
     episode: Episode
     state: EpisodeState
     settings: Settings
+    stages: Sequence[str]  # Those that it still needs.
+    uses_transcript: bool = False
 
     @property
     def duration_s(self) -> float | None:
@@ -40,15 +42,16 @@ class Forecast:
     disk_bytes: float
 
 
-def measured_costs(entries: Sequence[Entry]) -> dict[str, float]:
+def measured_costs(entries: Sequence[Entry], runs_at_once: int) -> dict[str, float]:
     """Seconds for a second of audio, for each stage that has seen enough audio here."""
     work_s, audio_s = Counter[str](), Counter[str]()
     for entry in entries:
         stamps = entry.state.finished
-        if stamps.get(AUDIO.name) and "words" not in stamps[AUDIO.name].parts:
+        if AUDIO.name in stamps and not entry.uses_transcript:
             work_s.update({stage: stamp.seconds for stage, stamp in stamps.items()})
             audio_s.update(dict.fromkeys(stamps, entry.duration_s or 0))
-    return {stage: work_s[stage] / audio_s[stage] for stage in _USUAL_COST if audio_s[stage] >= _ENOUGH_AUDIO_S}
+    seen = (stage for stage in _USUAL_COST if audio_s[stage] >= _ENOUGH_AUDIO_S)
+    return {stage: work_s[stage] / audio_s[stage] / runs_at_once for stage in seen}
 
 
 def forecast(entries: Sequence[Entry], measured: Mapping[str, float], cores: int) -> Forecast:
@@ -56,8 +59,9 @@ def forecast(entries: Sequence[Entry], measured: Mapping[str, float], cores: int
     usual_s = median([entry.duration_s for entry in entries if entry.duration_s] or [_USUAL_DURATION_S])
     audio_s = work_s = disk_bytes = 0.0
     for entry in entries:
-        duration_s, state = entry.duration_s or usual_s, entry.state
-        stages = (state.requested or {slot.name for slot in EPISODE_SLOTS}) - state.finished.keys()
+        duration_s, stages = entry.duration_s or usual_s, set(entry.stages)
+        if entry.uses_transcript:
+            stages -= {"transcript", "diarization"}
         audio_s += duration_s
         work_s += _EPISODE_S + duration_s * sum(costs.get(stage, 0) for stage in stages)
         disk_bytes += _RESULT_BYTES_PER_S * duration_s

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from ..core.archive import Archive
 from ..core.errors import ModelRefusedError, PodfactsError
@@ -27,7 +28,8 @@ class Plan:
     problem: str = ""  # Why the role cannot run.
 
 
-def plan_models(archive: Archive, settings: Settings) -> list[Plan]:
+def plan_models(archive: Archive, variants: Sequence[Settings]) -> list[Plan]:
+    """`variants` are the settings of the archive, and of shows or episodes that have their own."""
     shortlists: dict[Role, Sequence[str]] = {
         "transcription": whisper_shortlist(),
         "diarization": (COMMUNITY, GMM),
@@ -36,7 +38,8 @@ def plan_models(archive: Archive, settings: Settings) -> list[Plan]:
         "sentence vectors": (DEFAULT_MODEL,),
     }
     with ThreadPoolExecutor() as pool:
-        plans = pool.map(lambda role: _plan(archive, role, settings.models[role], shortlists[role]), shortlists)
+        uses = dict.fromkeys((role, settings.models[role]) for role in shortlists for settings in variants)
+        plans = pool.map(lambda use: _plan(archive, *use, shortlists[use[0]]), uses)
     return [replace(plan, device=_device(plan.role, plan.model)) for plan in plans]
 
 
@@ -47,7 +50,7 @@ def _plan(archive: Archive, role: Role, setting: str, shortlist: Sequence[str]) 
     for model in [chosen] if chosen else shortlist:
         try:
             if model not in (NONE, GMM) and not is_server(model):
-                fetch(model, ["config.*"])  # A gated repository refuses even these small files.
+                _look_for(model)
         except ModelRefusedError as refusal:
             why, problem = why if chosen else f"the hub refuses {model}", str(refusal)
             continue
@@ -58,10 +61,17 @@ def _plan(archive: Archive, role: Role, setting: str, shortlist: Sequence[str]) 
     return Plan(role, chosen or shortlist[-1], why, problem=problem)
 
 
+def _look_for(model: str) -> None:
+    found = fetch(model, ["config.*"])  # A gated repository refuses even these small files.
+    if Path(model).expanduser().is_dir() and not any(any(found.glob(name)) for name in ("config.*", "*.gguf")):
+        raise PodfactsError(f"The folder {model} holds no model.")
+
+
 def _advice(role: Role, model: str) -> str:
     return (
         f"The first choice for {role} is {model}. To use it, accept its terms at https://huggingface.co/{model} "
-        f'if it has any, set HF_TOKEN, and put {_SETTING[role]} = "{model}" in podfacts.toml.'
+        f'if it has any, set HF_TOKEN, and put {_SETTING[role]} = "{model}" in podfacts.toml. '
+        "That redoes what the present one has made."
     )
 
 

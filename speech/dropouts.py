@@ -48,7 +48,9 @@ def _by_time(container: InputContainer) -> Iterator[_Piece]:
                 yield late_s
             due_s += _seconds(frame) + (late_s if abs(late_s) > _SHORTEST_DROPOUT_S else 0)
             yield frame
-    if len(container.streams) == 1:  # Another track may go on after this one has ended.
+    if stream.duration and stream.time_base:
+        yield max(0.0, float(((stream.start_time or 0) + stream.duration) * stream.time_base) - due_s)
+    elif len(container.streams) == 1:  # Another track may go on after this one has ended.
         yield max(0.0, start_s + (container.duration or 0) / av.time_base - due_s)
 
 

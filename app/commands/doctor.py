@@ -4,9 +4,10 @@ import shutil
 from importlib.util import find_spec
 
 import typer
+from msgspec.structs import replace
 
 from ...core.archive import Archive
-from ...core.settings import SettingLayers, load_layers
+from ...core.settings import load_layers
 from ..terminal import count, print_table, say
 
 _LIBRARIES = {
@@ -34,12 +35,14 @@ def doctor() -> None:
     say(f"Machine: {count(cores(), 'core')}, {memory_gb():.0f} GB of memory\n")
 
     problems = _library_problems(needs_cluster=bool(settings.redis_url))
-    plans = [] if problems else plan_models(archive, settings)
+    sections = [*layers.shows.values(), *layers.episodes.values()]
+    variants = [settings, *(replace(settings, **section | layers.environment) for section in sections)]
+    plans = [] if problems else plan_models(archive, variants)
     if plans:
         print_table(["role", "model", "device", "why"], ([p.role, p.model, p.device, p.why] for p in plans))
     problems += [plan.problem for plan in plans if plan.problem]
-    if archive.home.exists():
-        problems += _show_backlog(archive, layers, free_bytes)
+    if archive.shows_folder.exists():
+        problems += _show_backlog(archive, free_bytes)
 
     say()
     for line in [plan.advice for plan in plans if plan.advice]:
@@ -70,26 +73,26 @@ def _library_problems(*, needs_cluster: bool) -> list[str]:
     return problems
 
 
-def _show_backlog(archive: Archive, layers: SettingLayers, free_bytes: int) -> list[str]:
-    from ...core.episode_state import EpisodeState
+def _show_backlog(archive: Archive, free_bytes: int) -> list[str]:
+    from ...assets.pipeline import outstanding, stages_until
+    from ...assets.workspace import EpisodeWork, Workspace
     from ...core.machine import cores
-    from ...feeds.removal import current_shows
+    from ...orchestration.capacity import concurrency
+    from ...orchestration.polling import wanted_episodes
     from ..forecast import Entry, forecast, measured_costs
 
-    entries = [
-        Entry(
-            episode,
-            EpisodeState(archive.episode_folder(episode.episode_id)),
-            layers.resolve(show.show_id, show.title, episode.episode_id),
-        )
-        for show in current_shows(archive)
-        for episode in show.episodes
-    ]
-    costs = measured_costs(entries)
-    groups = {
-        "waiting": [e for e in entries if e.state.requested - e.state.finished.keys() and not e.state.withdrawn],
-        "not asked for yet": [e for e in entries if e.state.status == "listed"],
-    }
+    def entry(work: EpisodeWork) -> Entry:
+        stages = outstanding(work, stages_until("warehouse"))
+        return Entry(work.episode, work.state(), work.settings, stages, work.script_source is not None)
+
+    workspace = Workspace(archive)
+    wanted = {work.episode_id for work in wanted_episodes(workspace)}
+    entries = [entry(work) for work in workspace.episodes()]
+    costs = measured_costs(entries, concurrency(workspace.layers.resolve()))
+    groups: dict[str, list[Entry]] = {"waiting": [], "not asked for yet": []}
+    for each in entries:
+        if each.stages and not each.state.given_up:
+            groups["waiting" if each.episode.episode_id in wanted else "not asked for yet"].append(each)
     needs = {name: forecast(group, costs, cores()) for name, group in groups.items() if group}
     if not needs:
         return []
@@ -101,8 +104,12 @@ def _show_backlog(archive: Archive, layers: SettingLayers, free_bytes: int) -> l
             for name, n in needs.items()
         ),
     )
-    basis = "this archive's finished episodes" if "transcript" in costs else "the default models on other CPUs"
-    say(f"The time is estimated from {basis}.")
+    basis = (
+        "this archive's finished episodes"
+        if "transcript" in costs
+        else "the default models on other CPUs, and a GPU will be faster"
+    )
+    say(f"The time is estimated from {basis}. Models take up to 12 GB more on first use.")
     if "waiting" in needs and needs["waiting"].disk_bytes > free_bytes:
         return ['The waiting episodes will not fit on the disk. Free some, or set keep_audio = "compact".']
     return []

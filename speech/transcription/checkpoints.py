@@ -43,7 +43,9 @@ def has_cuda() -> bool:
 
 
 def weight_type() -> str:
-    return "float16" if has_cuda() else "int8"
+    import ctranslate2
+
+    return "float16" if has_cuda() and "float16" in ctranslate2.get_supported_compute_types("cuda") else "int8"
 
 
 def ct2_folder(model: str) -> Path:

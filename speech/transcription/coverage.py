@@ -30,7 +30,7 @@ class SpeechMap:
         that comes before it."""
         span = window.locate(max(word.start_s, word.end_s - _longest_s(word.text)), word.end_s)
         spoken = max(self.within(span.start_s, span.end_s), key=lambda part: part.end_s - part.start_s, default=span)
-        return Word(round(spoken.start_s, 2), round(span.end_s, 2), word.text)
+        return Word(_rounded_down(spoken.start_s), _rounded_down(span.end_s), word.text)
 
     def gaps(self, words: Sequence[Word], bounds: Span = _EVERYWHERE) -> list[Span]:
         """Stretches that hold a good deal of speech and next to no words."""
@@ -64,6 +64,10 @@ class SpeechMap:
 
 def total_s(spans: Iterable[Span]) -> float:
     return sum(span.end_s - span.start_s for span in spans)
+
+
+def _rounded_down(time_s: float) -> float:
+    return int(time_s * 100 + 1e-6) / 100
 
 
 def _longest_s(text: str) -> float:

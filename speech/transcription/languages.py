@@ -37,15 +37,18 @@ def spans_by_language(window: Window, slices: Sequence[Shares], main: str, speec
 
 
 def _labels(slices: Sequence[Shares], main: str) -> list[str]:
-    """Another language needs two plain slices in a row, or a sure one. An unclear slice goes with the one before."""
+    """Another language needs two plain slices in a row, or a sure one. It takes in one unclear slice within it."""
     labels: list[str | None] = []
-    for language, group in groupby(slices, _plain_language):
+    for language, group in groupby(slices, lambda shares: _plain_language(shares, main)):
         run = list(group)
         holds = language in (main, None) or len(run) > 1 or run[0][language] > _SURE_SHARE
         labels += [language if holds else None] * len(run)
-    current = next(filter(None, labels), main)
-    return [current := label or current for label in labels]
+    neighbours = ({*labels[max(0, index - 1) : index], *labels[index + 1 : index + 2]} for index in range(len(labels)))
+    return [label or (len(near) == 1 and near.pop()) or main for label, near in zip(labels, neighbours, strict=True)]
 
 
-def _plain_language(shares: Shares) -> str | None:
-    return next((language for language, share in shares.items() if share > _PLAIN_SHARE), None)
+def _plain_language(shares: Shares, main: str) -> str | None:
+    """An accent can make the speaker's first language the likeliest, but it does not rule out the main one."""
+    likeliest = max(shares, key=shares.__getitem__)
+    is_plain = shares[likeliest] > _PLAIN_SHARE and (likeliest == main or shares[likeliest] > 10 * shares.get(main, 0))
+    return likeliest if is_plain else None

@@ -63,7 +63,7 @@ class Whisper:
                 cpu_threads=cores() // self.workers,
                 num_workers=self.workers,
             )
-        except RuntimeError as error:
+        except (RuntimeError, ValueError) as error:
             raise PodfactsError(f"Could not load the Whisper model {model}: {error}") from error
 
     @property

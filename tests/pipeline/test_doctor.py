@@ -3,7 +3,7 @@ from support import DEMO, SMALL_MODELS, podfacts
 
 from podfacts.app import model_plan
 from podfacts.app.forecast import Entry, forecast, measured_costs
-from podfacts.core.episode_state import EpisodeState, record_request
+from podfacts.core.episode_state import EpisodeState
 from podfacts.core.errors import ModelRefusedError
 from podfacts.core.records.feed import Episode
 from podfacts.core.records.speech import Audio, Transcript
@@ -15,14 +15,13 @@ def entry(folder, duration_s=3600, size_bytes=None, **settings):
     episode = Episode(
         folder.name, "s", "g", "t", "https://example.org/a.mp3", "", None, duration_s, size_bytes=size_bytes
     )
-    return Entry(episode, EpisodeState(folder), Settings(**settings))
+    return Entry(episode, EpisodeState(folder), Settings(**settings), ["audio", "transcript"])
 
 
 def test_the_time_of_a_backfill_follows_what_finished_episodes_took(tmp_path):
     AUDIO.write(tmp_path / "done", Audio("a", "", 1, 1800), "", summary={"minutes": 30})
     TRANSCRIPT.write(tmp_path / "done", Transcript("en", ()), "", seconds=900)
-    record_request(tmp_path / "waiting", ["audio", "transcript"])
-    costs = measured_costs([entry(tmp_path / "done")])
+    costs = measured_costs([entry(tmp_path / "done")], runs_at_once=1)
     assert costs == {"transcript": 0.5}
     assert forecast([entry(tmp_path / "waiting")], costs, cores=2).work_s == pytest.approx(1800, abs=5)
 
@@ -41,7 +40,7 @@ def test_a_refused_first_choice_is_explained_and_nothing_is_recorded(archive, mo
             raise ModelRefusedError(model)
 
     monkeypatch.setattr(model_plan, "fetch", fetch)
-    plans = {plan.role: plan for plan in model_plan.plan_models(archive, Settings(llm="none"))}
+    plans = {plan.role: plan for plan in model_plan.plan_models(archive, [Settings(llm="none")])}
     assert (plans["diarization"].model, plans["diarization"].device) == ("gmm", "CPU")
     assert "refuses pyannote/" in plans["diarization"].why
     assert "HF_TOKEN" in plans["diarization"].advice

@@ -7,7 +7,8 @@ from podfacts.speech.transcription.windows import Window
 
 SHARES = {
     "E": {"en": 0.97, "de": 0.01},
-    "e": {"en": 0.7, "de": 0.1},
+    "e": {"en": 0.7, "de": 0.02},
+    "a": {"en": 0.7, "de": 0.2},
     "D": {"de": 0.95, "en": 0.03},
     "?": {"en": 0.55, "de": 0.4},
 }
@@ -23,6 +24,8 @@ def test_neither_an_intro_nor_a_wrong_tag_sets_the_language_but_a_tag_settles_a_
     [
         ("DD?D", {"de": [0, 1, 2, 3]}),
         ("DeDD", {"de": [0, 1, 2, 3]}),
+        ("aaaa", {"de": [0, 1, 2, 3]}),
+        ("E???", {"en": [0], "de": [1, 2, 3]}),
         ("????", {"de": [0, 1, 2, 3]}),
         ("DeeD", {"de": [0, 3], "en": [1, 2]}),
         ("DDE?", {"de": [0, 1], "en": [2, 3]}),
