@@ -42,10 +42,9 @@ def roster(context: dg.AssetExecutionContext, workspace: dg.ResourceParam[Worksp
             rebuild_roster(workspace.archive, _episodes(heard))
         fresh = Workspace(workspace.archive)
         renamed = sum(_rename(context, fresh.episode(work.episode_id)) for work in heard)
-    people = sorted(person.name for person in fresh.roster.people)
-    return dg.MaterializeResult(
-        metadata={"people": len(people), "names": ", ".join(people), "episodes": len(heard), "renamed": renamed}
-    )
+    # No names, because Dagster's history outlives `voices forget` and `remove`.
+    metadata = {"people": len(fresh.roster.people), "episodes": len(heard), "renamed": renamed}
+    return dg.MaterializeResult(metadata=metadata)
 
 
 def _rename(context: dg.AssetExecutionContext, work: EpisodeWork) -> bool:
