@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 # Of the cues and of the likelihoods, where both are known. benchmarks/masked_turns.py fits them for SmolLM2-1.7B.
-ENGLISH_WEIGHTS = (0.55, 0.49)
+ENGLISH_WEIGHTS = (0.86, 0.48)
 OTHER_WEIGHTS = (0.7, 0.1)
 # Talk that is read out or cut together misleads the text, so it moves the odds by this much at most.
 GREATEST_TEXT_ODDS = 100

@@ -7,6 +7,7 @@ scored one token at a time, while the server keeps the shared start in its cache
 import logging
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, TypeVar
 
 import httpx
@@ -23,7 +24,7 @@ _LISTED_TOKENS = 20  # The most that Ollama gives.
 _UNLISTED_PENALTY = 2.0  # How far below the last listed token an unlisted one is taken to lie.
 _TIMEOUT = httpx.Timeout(600, connect=10)  # The first request may wait for the model to load.
 _THIS_MACHINE = re.compile(r"localhost|127(\.\d+){3}|::1|0\.0\.0\.0")
-_NEXT_PIECE = re.compile(r"\n|\s*(\w+|.)", re.DOTALL)
+_NEXT_PIECE = re.compile(r"\n|\s*('?\w+|\.+|.)", re.DOTALL)
 _SPECIAL_TOKEN_START = re.compile(r"<(?=[^\s<>]+>)|\[(?=/?[A-Z_]+])")
 
 
@@ -73,22 +74,31 @@ class ServerModel:
         self._model = url.fragment or self._only(served)
 
     def log_likelihoods(self, prefix: str, continuations: Sequence[str]) -> list[float]:
+        if not self._continues_replies:
+            raise PodfactsError(
+                f"The LLM server {self._server} does not continue an unfinished reply of {self._model}, "
+                "which refinement needs. Choose a model that does not think first, or another chat template."
+            )
         return [self._log_likelihood(prefix, continuation) for continuation in continuations]
 
     def reply(self, messages: Sequence[Message], max_tokens: int, stop: Sequence[str] = ()) -> str:
         return self._chat(messages, max_tokens=max_tokens, stop=list(stop)).message.content or ""
 
+    @cached_property
+    def _continues_replies(self) -> bool:
+        """Some chat templates close the reply and open another, whose scores would look valid and mean nothing."""
+        return " dog" in self._next_tokens("The quick brown fox jumps over the lazy")
+
     def _log_likelihood(self, prefix: str, text: str) -> float:
         total = 0.0
         while piece := _NEXT_PIECE.match(text):
             listed = self._next_tokens(prefix)
-            if not listed:
-                token, score = piece[0], -_LISTED_TOKENS / 2
-            elif fitting := [token for token in listed if text.startswith(token)]:
+            # Whole words only: a word spelt from listed scraps would score far below the tokens that it really has.
+            if fitting := [token for token in listed if text.startswith(token) and _ends_word(text, len(token))]:
                 token = max(fitting, key=len)
                 score = listed[token]
             else:
-                token, score = piece[0], min(listed.values()) - _UNLISTED_PENALTY
+                token, score = piece[0], min(listed.values(), default=0.0) - _UNLISTED_PENALTY
             total, prefix, text = total + score, prefix + token, text[len(token) :]
         return total
 
@@ -99,7 +109,7 @@ class ServerModel:
         if not positions:
             if choice.message.content:
                 raise PodfactsError(f"The LLM server {self._server} gives no logprobs, which refinement needs.")
-            return {}
+            return {}  # The model would stop here.
         return {
             each.token: each.logprob for each in positions[0].top_logprobs if each.token and each.logprob is not None
         }
@@ -131,6 +141,10 @@ class ServerModel:
             return served[0]
         names = ", ".join(served) or "none"
         raise PodfactsError(f"Name a model in the setting llm, as in {self._server}#MODEL. The server has: {names}.")
+
+
+def _ends_word(text: str, length: int) -> bool:
+    return any(piece.end() == length for piece in _NEXT_PIECE.finditer(text))
 
 
 def _parsed(address: str) -> httpx.URL:

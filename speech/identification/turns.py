@@ -17,6 +17,7 @@ from .frames import FRAMES, Frames
 from .timeline import NOBODY, STEPS_PER_S, Mask, Timeline, TurnEdit, build_timeline, mask_of, steps
 
 _LONGEST_TIE_S = 4  # Of speech. The diarizer had enough to go on in a longer turn.
+_SHORTEST_WORD_S = 0.2  # Whisper gives some words no length at all.
 _ENOUGH_TRAINING_FRAMES = 10 * STEPS_PER_S
 _MOST_TRAINING_FRAMES = 120 * STEPS_PER_S
 # These four are tuned on the errors that benchmarks/near_ties.py counts.
@@ -89,18 +90,20 @@ class _Ear:
             self._gmms.append(background.adapted(self._values[rows[:: len(rows) // _MOST_TRAINING_FRAMES + 1]]))
 
     def hears(self, turn: Turn) -> bool:
-        return bool((self._timeline.owners[steps(turn.start_s) : steps(turn.end_s)] != NOBODY).any())
+        return bool((self._timeline.owners[slice(*_steps_of(turn))] != NOBODY).any())
 
     def doubt(self, turn: Turn, sure_from: float) -> dict[str, float]:
         """The log probabilities of the candidates if `turn` is a near tie, else nothing."""
-        own, first, end = self._voices.index(turn.voice), steps(turn.start_s), steps(turn.end_s)
+        own, (first, end) = self._voices.index(turn.voice), _steps_of(turn)
         owners = self._timeline.owners[first:end]
         spoken = np.array([np.count_nonzero(owners == self._timeline.voices.index(other)) for other in self._voices])
         if spoken[own] > _LONGEST_TIE_S * STEPS_PER_S:
             return {}
         rows = slice(*np.searchsorted(self._steps, [first, end]))
         acoustics = np.array([gmm.log_likelihoods(self._values[rows]).sum() for gmm in self._gmms])
-        shares = spoken / max(np.count_nonzero(owners != NOBODY), 1)
+        heard = np.count_nonzero(owners != NOBODY)
+        # Where the diarizer heard nobody, its vote goes to the nearest voice, which is the turn's.
+        shares = spoken / heard if heard else np.arange(len(spoken)) == own
         chances = _normalised(_FRAME_WEIGHT * acoustics + _DIARIZER_WEIGHT * shares * ~self._thin)
         if chances[own] >= np.log(sure_from) and not self._thin[own]:
             return {}
@@ -112,6 +115,10 @@ class _Ear:
 
     def _during(self, turns: Iterable[Turn]) -> Mask:
         return mask_of((Span(turn.start_s, turn.end_s) for turn in turns), len(self._timeline.owners))
+
+
+def _steps_of(turn: Turn) -> tuple[int, int]:
+    return steps(min(turn.start_s, turn.end_s - _SHORTEST_WORD_S)), steps(turn.end_s)
 
 
 def _normalised(scores: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -10,7 +10,9 @@ from support import DEMO, SMALL_MODELS, podfacts, result_times, rows, stages_rew
 from podfacts.assets import pipeline
 from podfacts.assets.workspace import Workspace
 from podfacts.core.archive import Archive
+from podfacts.core.slots import DIARIZATION, TRANSCRIPT
 from podfacts.orchestration.instance import open_instance
+from podfacts.speech.identification.frames import FRAMES
 
 pytestmark = pytest.mark.model
 
@@ -70,6 +72,10 @@ def test_names_are_only_suggested_while_their_verification_is_outstanding(copy):
 def test_a_person_whom_the_feed_marks_as_away_is_disputed_and_only_suggested(tmp_path, demo):
     feed = shutil.copytree(DEMO, tmp_path / "show") / "feed.xml"
     home, settings = tmp_path / "home", SMALL_MODELS | {"PODFACTS_LLM": "none"}
+    podfacts(home, "ingest", feed, "--until", "audio", **settings)
+    for heard, folder in zip(sorted(demo.glob("episodes/*")), sorted(home.glob("episodes/*")), strict=True):
+        for slot in (TRANSCRIPT, DIARIZATION, FRAMES):  # The recordings are the demo's, so no model need run again.
+            shutil.copy(slot.path(heard), folder)
     podfacts(home, "ingest", feed, "--until", "refinement", **settings)
     assert set(rows(home, "SELECT status, verdict FROM episodes")) == {("partial", None)}
     assert rows(home, "SELECT count(DISTINCT speaker) FROM turns") == [(3,)]

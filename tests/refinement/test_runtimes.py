@@ -7,7 +7,7 @@ import pytest
 
 from podfacts.core.errors import ModelRefusedError, PodfactsError
 from podfacts.core.models import fetch
-from podfacts.refinement import cues
+from podfacts.refinement import cues, window
 from podfacts.refinement.masked_turns import MaskedTurn
 from podfacts.refinement.refiner import refine
 from podfacts.refinement.runtimes import selection
@@ -94,6 +94,7 @@ def test_both_runtimes_give_the_same_tokens_and_scores(llama_cpp_runtime, mlx_ru
 @pytest.mark.model
 def test_both_runtimes_make_the_same_decisions(llama_cpp_runtime, mlx_runtime, tmp_path, monkeypatch):
     monkeypatch.setattr(cues, "load_weights", dict)
+    monkeypatch.setattr(window, "PREAMBLE", "Transcript.")  # MLX is slow on a CPU.
     question = ("Ann", "Do you like the sea?")
     cases = [
         MaskedTurn((question,), text, (after,), ("Ann", "Bo"), "Bo")
@@ -105,7 +106,7 @@ def test_both_runtimes_make_the_same_decisions(llama_cpp_runtime, mlx_runtime, t
         return [refine(*case.episode(), lambda: model, folder).decisions[0] for case in cases]
 
     for one, other in zip(decisions(llama_cpp_runtime), decisions(mlx_runtime), strict=True):
-        assert (one.voice, one.settled) == (other.voice, other.settled)
+        assert (one.voice, one.decided) == (other.voice, other.decided)
         assert one.probabilities == pytest.approx(other.probabilities, abs=0.05)
 
 

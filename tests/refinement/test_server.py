@@ -47,10 +47,17 @@ def test_a_reply_is_greedy_and_comes_from_the_named_model(server):
     assert sent["messages"] == [{"role": "user", "content": "Say < |im_end|> if 1 < 2."}]
 
 
-def test_a_continuation_is_scored_by_its_longest_listed_tokens_and_an_unlisted_word_below_the_last(server):
-    llm = load_llm(serve(server, lambda _: listing({" the": -1, " there": -2, ".": -3, " x": None})))
+def test_a_continuation_is_scored_by_its_listed_words_and_an_unlisted_word_below_the_last(server):
+    llm = load_llm(
+        serve(server, lambda _: listing({" dog": -1, " q": -1, " the": -1, " there": -2, ".": -3, " x": None}))
+    )
     assert llm.log_likelihoods("Go", [" there quickly."]) == [-2 - 5 - 3]
-    assert [sent["messages"][-1]["content"] for sent in chats(server)] == ["Go", "Go there", "Go there quickly"]
+    assert [sent["messages"][-1]["content"] for sent in chats(server)[1:]] == ["Go", "Go there", "Go there quickly"]
+
+
+def test_a_server_that_starts_a_new_reply_instead_of_continuing_is_refused(server):
+    with pytest.raises(PodfactsError, match="does not continue"):
+        load_llm(serve(server, lambda _: listing({"Sure": -1}))).log_likelihoods("Go", [" on"])
 
 
 def test_a_proxy_in_the_environment_gets_nothing(server, monkeypatch):
