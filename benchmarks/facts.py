@@ -31,8 +31,8 @@ CONTEXT_WORDS = 30
 PASSAGE_WORDS = 700
 CHUNK_WORDS, CHUNK_ANSWER_TOKENS = 300, 200
 PLAIN_PROMPT = (
-    "List the facts, opinions and recommendations in this podcast transcript that are worth keeping, one per line, "
-    "in its language. Each must be a sentence that can be understood alone. Leave out greetings and questions.\n\n"
+    "\n\nList the facts, opinions and recommendations in the podcast transcript above that are worth keeping, "
+    "one per line, in its language. Each must be a sentence that can be understood alone."
 )
 
 Dialogue = tuple[Transcript, list[tuple[int, int]]]
@@ -77,7 +77,7 @@ def run_plain_prompts(dialogues: Sequence[Dialogue], count: int, llm: str) -> No
     model = load_llm(llm)
     with timed("One plain prompt per chunk, without loading the model", len(drawn) * CHUNK_WORDS):
         for chunk in drawn:
-            answer = model.reply([Message(role="user", content=PLAIN_PROMPT + chunk)], CHUNK_ANSWER_TOKENS)
+            answer = model.reply([Message(role="user", content=chunk + PLAIN_PROMPT)], CHUNK_ANSWER_TOKENS)
             print(f"{chunk}\n=>\n{answer}\n", flush=True)
 
 

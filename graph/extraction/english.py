@@ -29,7 +29,7 @@ ENGLISH = Grammar(
     capitalises_nouns=False,
     openers=phrases(r"""
         (?:(?:and|so) )?(?:yeah|yep|oh|um|uh|okay|ok|anyway|i mean(?! that)|you know(?= ,| i | we ))(?: ,)?
-        (?:well|yes|no|now|right|look|see|sure|honestly|obviously|of course|exactly|like|alright|basically) ,
+        (?:well|yes|no|now|right|look|see|sure|honestly|obviously|of course|exactly|like|alright|basically|my god) ,
         (?:definitely|absolutely|totally|for sure|by the way|first of all) ,
         (?:like|as) i (?:said|mentioned)(?: earlier)? ,
         [,-]|\.\.\.

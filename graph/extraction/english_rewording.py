@@ -29,13 +29,12 @@ def third_person(tokens: Tokens) -> Tokens | None:
 
 def substituted(tokens: Tokens, index: int, phrase: Tokens) -> Tokens | None:
     pronoun, first, last = tokens[index], phrase[0], phrase[-1]
-    keeps_capital = first.pos is Pos.NAME or index == 0
-    inserted = (replace(first, spaced=True, text=first.text if keeps_capital else first.lower), *phrase[1:])
+    inserted = (replace(first, spaced=True), *phrase[1:])
     if pronoun.pos is Pos.DETERMINER:
         ending = "'" if last.tag == "NN2" and last.lower.endswith("s") else "'s"
         inserted += (replace(pronoun, text=ending, spaced=False, pos=Pos.OTHER),)
     elif pronoun.lower in {"he", "she", "it", "they"} and at(tokens, verb_after(tokens, index)).pos is Pos.FINITE_VERB:
-        agreed = _with_verb(tokens, index, singular=pronoun.lower == "they" and last.pos is Pos.NAME)
+        agreed = _with_verb(tokens, index, singular=pronoun.lower == "they")
         return agreed and (*agreed[:index], *inserted, *agreed[index + 1 :])
     return (*tokens[:index], *inserted, *tokens[index + 1 :])
 

@@ -76,6 +76,9 @@ def _referent(tokens: Tokens, index: int) -> Referent | None:
 
 
 def _third_person(tokens: Tokens) -> Tokens | None:
+    # A later "ich" is mostly an aside, as in "das ist glaube ich neu", or stands for anyone.
+    if any(token.lower == "ich" for token in tokens[3:]):
+        return None
     subjects = sum(token.lower == "ich" for token in tokens)
     changed = list(tokens)
     for index, token in enumerate(tokens):
@@ -124,7 +127,10 @@ GERMAN = Grammar(
     parts_of_speech={tag: pos for pos, tags in _TAGS.items() for tag in tags.split()},
     plural_tags=words("NN NNA"),
     capitalises_nouns=True,
-    openers=phrases(r"(?:also|ja|naja|na ja|ähm?|okay|ok|ich meine)(?: [,-])?|(?:genau|nein|nee|gut|so) ,|[,-]|\.\.\."),
+    openers=phrases(r"""
+        (?:also|ja|naja|na ja|ähm?|okay|ok|ich meine)(?: [,-])?|[,-]|\.\.\.
+        (?:genau|nein|nee|gut|so|meine güte|mein gott) ,
+    """),
     connectives=phrases(r"(?:und|aber|denn)(?: [,-])?|das heißt ,"),
     fillers=phrases(r", (?:ne|ja|gell) [?.]$|ähm?(?: ,)?|(?<=\w )(?:halt|sozusagen)(?= \w)"),
     stuttered=words("ich wir er es man und ein eine dass wenn in mit"),

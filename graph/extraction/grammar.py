@@ -8,7 +8,7 @@ from typing import Literal
 from ...core.records.facts import EntityKind, FactKind
 from .tokens import Pos, Tokens
 
-# What a word points at. Nothing is ever put in place of a "clause", or of "other": a place, a time, the listener.
+# What a word points at. Nothing is ever put in place of a "clause", or of "other": a place, a time.
 Referent = Literal["person", "thing", "plural", "clause", "other"]
 
 
@@ -46,7 +46,7 @@ class Grammar:
     retagged: Callable[[Tokens], Tokens]
     is_statement: Callable[[Tokens], bool]  # Has the word order of one, from its first token to its last.
     referent: Callable[[Tokens, int], Referent | None]
-    substituted: Callable[[Tokens, int, Tokens], Tokens | None]  # With a phrase for the pronoun at an index.
+    substituted: Callable[[Tokens, int, Tokens], Tokens | None]  # With a name for the pronoun at an index.
     third_person: Callable[[Tokens], Tokens | None]  # With the speaker's placeholder, or None if that is unsafe.
 
     # By predicate. <S> and <O> stand for the subject and the object, and `~` for any auxiliaries and adverbs.

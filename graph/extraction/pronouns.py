@@ -72,8 +72,9 @@ def _theme(before: Sequence[Tokens], referent: Referent, grammar: Grammar) -> To
         if clause[-1].text == "?":
             return names[0][1] if len(names) == 1 else None
         if not any(grammar.referent(clause, index) == referent for index in range(verb)):
-            subjects = (phrase for start, phrase in names if start + len(phrase) == verb)
-            return next((name for name in subjects if Pos.PREPOSITION not in {t.pos for t in clause[:verb]}), None)
+            if any(token.pos is Pos.PREPOSITION for token in clause[:verb]):
+                return None  # "The lighthouse of Alexandria" is not Alexandria.
+            return next((phrase for start, phrase in names if start + len(phrase) == verb), None)
     return None
 
 

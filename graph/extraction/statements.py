@@ -18,9 +18,10 @@ def in_third_person(tokens: Tokens, grammar: Grammar) -> Tokens | None:
     repeats = _first_persons(tokens, grammar)
     if not repeats:
         return tokens
-    # In a quotation or an example, "I" may be someone else.
-    quoting = any(token.text in QUOTATION_MARKS for token in tokens) or grammar.other_voices.search(plain(tokens))
-    reworded = None if quoting or repeats > _MOST_REPEATS else grammar.third_person(tokens)
+    # In a quotation or an example ("if I send a message"), "I" may be anyone.
+    quoting = any(token.text in QUOTATION_MARKS for token in tokens)
+    imagining = any(cues.search(plain(tokens)) for cues in (grammar.other_voices, grammar.conditions))
+    reworded = None if quoting or imagining or repeats > _MOST_REPEATS else grammar.third_person(tokens)
     return reworded if reworded and not _first_persons(reworded, grammar) else None
 
 

@@ -110,13 +110,13 @@ def test_none_is_passed_through_as_the_recognizer(archive):
 @pytest.mark.model
 def test_the_real_models_find_names_and_a_relation_and_invent_nothing(archive, tmp_path):
     assert choose_recognizer(archive, "auto") == DEFAULT_RECOGNIZER
-    said = ("I worked for Nokia in Helsinki.", "Have you met Linus Torvalds? He studied at a Finnish university.")
+    said = ("Have you met Linus Torvalds? He studied at a Finnish university.", "I worked for Nokia in Helsinki.")
     llm, recognizer = lambda: load_llm(TINY_LLM), lambda: load_recognizer(DEFAULT_RECOGNIZER)
     found = extract_facts(*spoken(*said), Models(tmp_path, llm, recognizer))
     names = {mention.name: mention.kind for mention in found.mentions}
     assert names == {"Nokia": "organisation", "Helsinki": "place", "Linus Torvalds": "person"}
-    assert [relation.object for relation in found.facts[0].relations] == ["Nokia"]
-    assert [fact.statement for fact in found.facts[1:]] == ["Linus Torvalds studied at a Finnish university."]
+    assert [relation.object for relation in found.facts[1].relations] == ["Nokia"]
+    assert found.facts[0].statement == "Linus Torvalds studied at a Finnish university."
 
 
 @pytest.mark.model
