@@ -3,6 +3,7 @@
 python benchmarks/warehouse.py [--episodes 350 3500]
 
 Publishing is timed without embedding the episode, which costs the same in any archive.
+The large one takes 7 GB of disk.
 """
 
 import argparse

@@ -5,6 +5,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import msgspec
 
@@ -25,12 +26,20 @@ log = logging.getLogger(__name__)
 _LINKED = ("internal.shingles", "internal.claims", "internal.senses")
 
 
+class _Record(NamedTuple):
+    """An episode's row in `internal.published`."""
+
+    fingerprint: str
+    vectors: str | None  # The version of their model.
+    digests: str
+
+
 @dataclass(frozen=True)
 class Changes:
     """The temporary table `changed` lists the same episodes.
 
-    For each of `_LINKED`, `new_NAME` holds the rows that came, and `rewritten_NAME` their episodes and those of the
-    rows that went. `old_senses` holds those that went.
+    For each of `_LINKED`, `new_NAME` holds the rows that came, and `rewritten_NAME` the episodes whose rows came
+    or went. `old_senses` holds the senses that went.
     """
 
     episode_ids: list[str]
@@ -40,27 +49,20 @@ class Changes:
 
 
 def update_episodes(draft: Draft, entries: Mapping[str, Entry], coder: Coder | None) -> Changes:
-    published = {
-        row[0]: row[1:] for row in draft.run("SELECT episode_id, fingerprint, vectors FROM internal.published")
-    }
-    vectors = {key: published[key][1] for key in published.keys() & entries.keys()}
+    published = {key: _Record(*rest) for key, *rest in draft.run("FROM internal.published")}
+    vectors = {key: published[key].vectors for key in published.keys() & entries.keys()}
     stale = [key for key, entry in entries.items() if _is_stale(entry, published.get(key), coder)]
     removed = sorted(published.keys() - entries.keys())
     draft.stage_values("changed", "VARCHAR", stale + removed)
-    before = draft.run(
-        "DELETE FROM internal.published WHERE episode_id IN (FROM changed) RETURNING episode_id, digests"
-    )
-    old_digests = {key: msgspec.json.decode(digests) for key, digests in before}
+    draft.run("DELETE FROM internal.published WHERE episode_id IN (FROM changed)")
 
     rewritten, outdated, records = defaultdict(list), set(), []
     progress = Progress("Publishing", len(stale))
     for key in stale + removed:
         rows, vectors[key] = _rows(entries[key], coder) if key in entries else ({}, None)
         lines = {name: JSON_LINES(row | {"episode_id": key} for row in each) for name, each in rows.items() if each}
-        old, new = (
-            old_digests.get(key, {}),
-            {name: hashlib.sha256(each).hexdigest()[:16] for name, each in lines.items()},
-        )
+        old = msgspec.json.decode(published[key].digests) if key in published else {}
+        new = {name: hashlib.sha256(each).hexdigest()[:16] for name, each in lines.items()}
         for name in old.keys() | new.keys():
             if old.get(name) != new.get(name):
                 rewritten[name].append(key)
@@ -68,8 +70,8 @@ def update_episodes(draft: Draft, entries: Mapping[str, Entry], coder: Coder | N
                 with (draft.scratch / f"{name}.jsonl").open("ab") as file:
                     file.write(lines.get(name, b""))
         if key in entries:
-            record = {"episode_id": key, "fingerprint": entries[key].fingerprint, "vectors": vectors[key]}
-            records.append(record | {"digests": msgspec.json.encode(new).decode()})
+            record = _Record(entries[key].fingerprint, vectors[key], msgspec.json.encode(new).decode())
+            records.append({"episode_id": key, **record._asdict()})
             progress.advance()
     draft.insert("internal.published", records)
     for table in EPISODE_TABLES + INDEX_TABLES:
@@ -79,12 +81,12 @@ def update_episodes(draft: Draft, entries: Mapping[str, Entry], coder: Coder | N
     return Changes(stale + removed, bool(removed), any(vectors.values()), lacking)
 
 
-def _is_stale(entry: Entry, published: tuple[str | None, ...] | None, coder: Coder | None) -> bool:
-    if published is None or published[0] != entry.fingerprint:
+def _is_stale(entry: Entry, published: _Record | None, coder: Coder | None) -> bool:
+    if published is None or published.fingerprint != entry.fingerprint:
         return True
     if coder is None or not entry.has_facts:
-        return published[1] is not None
-    return published[1] != coder.version and (published[1] is not None or coder.encoder is not None)
+        return published.vectors is not None
+    return published.vectors != coder.version and (published.vectors is not None or coder.encoder is not None)
 
 
 def _rows(entry: Entry, coder: Coder | None) -> tuple[dict[str, list[Row]], str | None]:
