@@ -82,7 +82,9 @@ ENGLISH = Grammar(
         ^(?:actually , no|not really)
         (?:that|this|which) (?:'s|is|was) (?:\w+ )?(?:not true|wrong|false|nonsense|a (?:myth|lie|joke))|^or so
     """),
-    conditions=phrases("if|unless|whether|once|when|whenever|until|assuming|provided|as long as|in case|only because"),
+    conditions=phrases(
+        "if|unless|whether|(?<!i )once|when|whenever|until|assuming|provided|as long as|in case|only because"
+    ),
     scopes=phrases(r"""
         maybe|perhaps|probably|possibl[ey]|for example|for instance|how|why
         think|thinks|thought|believe[sd]?|guess|feel|feels|felt|hope[sd]?|hoping|hopefully|wish\w*|doubt\w*|assume[sd]?

@@ -4,7 +4,7 @@ tools/fit_selector.py fits it, and gives the credit for the talk that it was fit
 """
 
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import get_args
 
 import msgspec
@@ -47,4 +47,4 @@ class Selector(Record, frozen=True):
 
 @cache
 def load_selector() -> Selector:
-    return msgspec.json.decode((files(__package__) / "selector.json").read_bytes(), type=Selector)
+    return msgspec.json.decode(Path(__file__).with_name("selector.json").read_bytes(), type=Selector)
