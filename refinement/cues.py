@@ -36,7 +36,7 @@ _GERMAN_PAIRS = """
     das=that es=it da=there die=the der=the ist=is was=what wie=how warum=why wo=where wer=who vielleicht=maybe
     jetzt=now ich=i mir=me mich=me mein=my meine=my du=you dir=you dich=you ihr=you euch=you wir=we uns=us glaube=think
 """
-_GERMAN = dict(pair.split("=") for pair in _GERMAN_PAIRS.split())
+_GERMAN: dict[str, str] = dict(re.findall(r"(\w+)=(\w+)", _GERMAN_PAIRS))
 
 
 @dataclass(frozen=True)
@@ -129,6 +129,6 @@ def _sentences(text: str, language: str | None) -> list[_Sentence]:
 
 
 def _sentence(text: str, glossary: dict[str, str]) -> _Sentence:
-    words = tuple(glossary.get(word, word) for word in _WORD.findall(text.lower()))
+    words = tuple(glossary.get(word[0], word[0]) for word in _WORD.finditer(text.lower()))
     ending = _ENDING.search(text)
     return _Sentence(words or ("",), ending[1] if ending else "nothing", text[:1].islower())

@@ -39,7 +39,7 @@ def find_turns(
         return tuple(turns)
     ear = _Ear(FRAMES.read(folder), timeline, voices, turns)
     result: list[Turn] = []
-    for turn, following in pairwise([*turns, None]):
+    for turn, following in zip(turns, [*turns[1:], None], strict=True):
         # Whisper may time a sentence's first word long before the rest, where there is nothing to hear.
         runs_on = following and following.voice == turn.voice and not ends_sentence(words[turn.end_word - 1])
         is_judged = turn.voice in voices and not (runs_on and not ear.hears(turn))
