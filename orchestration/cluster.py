@@ -6,13 +6,17 @@ import socket
 from typing import Any
 
 from celery import Task
+from dagster._core.launcher import LaunchRunContext
 from dagster._utils.interrupts import capture_interrupts
 from dagster_celery.launcher import CeleryRunLauncher
 from dagster_celery.tasks import create_execute_job_task
+from kombu.exceptions import OperationalError
+from redis import RedisError
 
+from ..core.errors import PodfactsError
 from .capacity import concurrency, offering_slots, thread_limits
 from .instance import ArchiveInstance, dagster_environment
-from .runs import request_cancellation
+from .runs import note_request, request_cancellation
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +33,14 @@ class WorkerLauncher(CeleryRunLauncher):
             "config_source": self.config_source
             | {"broker_transport_options": {"visibility_timeout": _VISIBILITY_S, "max_retries": 3}},
         }
+
+    def launch_run(self, context: LaunchRunContext) -> None:
+        try:
+            super().launch_run(context)
+        except (OperationalError, RedisError) as error:
+            # So that the next poll takes up the episodes of a backfill whose runs fail here.
+            note_request(self._instance, self._instance.archive, context.dagster_run)  # pyright: ignore
+            raise PodfactsError(f"Redis (redis_url) cannot be used: {error}") from None
 
     def terminate(self, run_id: str) -> bool:
         return request_cancellation(self._instance, run_id)

@@ -102,9 +102,12 @@ def open_instance(archive: Archive) -> Iterator[ArchiveInstance]:
         with dg.DagsterInstance.from_ref(reference) as instance:
             assert isinstance(instance, ArchiveInstance)
             yield instance
-    except DBAPIError as error:
-        cause = str(error.orig).strip().splitlines()[0]
-        raise PodfactsError(f"Dagster's history in {archive.dagster_home} cannot be used: {cause}.") from error
+    except Exception as error:
+        # Dagster's PostgreSQL storage wraps the error when it has run out of retries.
+        if not isinstance(fault := error if isinstance(error, DBAPIError) else error.__cause__, DBAPIError):
+            raise
+        cause = str(fault.orig).strip().splitlines()[0]
+        raise PodfactsError(f"Dagster's history of {archive.home} cannot be used: {cause}.") from error
 
 
 def dagster_environment(archive: Archive) -> dict[str, str]:

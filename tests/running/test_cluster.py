@@ -9,17 +9,20 @@ from contextlib import ExitStack, contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
+import dagster as dg
 import psutil
 import pytest
-from short_show import all_rows, new_home, wait_for
+from short_show import all_rows, new_home, statuses, wait_for
 from support import PODFACTS, environment
 
 from podfacts.app.commands.worker import worker
 from podfacts.core.archive import Archive
 from podfacts.core.errors import PodfactsError
 from podfacts.orchestration.capacity import offered_slots
+from podfacts.orchestration.instance import open_instance
 
 PASSWORD = "open-sesame"
+STARTED = dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED])
 
 
 def program(name):
@@ -86,7 +89,9 @@ def servers():
 
 
 @pytest.mark.model
-def test_two_workers_give_the_rows_of_one_machine_though_one_is_killed(undisturbed, show, home, servers, tmp_path):
+def test_two_workers_give_the_rows_of_one_machine_despite_a_kill_and_a_cancellation(
+    undisturbed, show, home, servers, tmp_path
+):
     settings, contents = servers
     archive, log = Archive.open(new_home(home, settings + "concurrency = 1")), tmp_path / "log"
     show.stalled = {"third", "second"}
@@ -103,8 +108,15 @@ def test_two_workers_give_the_rows_of_one_machine_though_one_is_killed(undisturb
         assert offered_slots(archive) == 2
         kill(workers[0])
         (survivor,) = [each for each in workers[1].children() if "worker" in each.cmdline()]
+        with open_instance(archive) as instance:
+            wait_for(lambda: len(instance.get_runs(STARTED)), 1)
+            (run,) = instance.get_runs(STARTED)
+            assert instance.run_launcher.terminate(run.run_id)
+            wait_for(lambda: instance.get_run_by_id(run.run_id).status, dg.DagsterRunStatus.CANCELED)
         show.stalled = set()
-        assert ingest.wait(900) == 0, log.read_text()
+        assert ingest.wait(900) == 1
+        assert sorted(statuses(home).values()) == ["done", "done", "failed"], log.read_text()
+        assert start("ingest").wait(900) == 0, log.read_text()
         assert survivor.is_running()
         workers[1].terminate()
         assert workers[1].wait(120) == 0

@@ -14,6 +14,7 @@ from short_show import all_rows, statuses, wait_for
 from support import PODFACTS, ROOT, environment, podfacts, result_times
 
 from podfacts.app.commands.ingest import ingest
+from podfacts.app.commands.withdraw import withdraw
 from podfacts.core.archive import Archive
 from podfacts.core.slots import EPISODE_SLOTS
 from podfacts.orchestration.instance import open_instance
@@ -111,3 +112,12 @@ def test_with_two_runs_at_a_time_a_stalled_episode_holds_up_no_other(show, home)
     show.stalled = set()
     assert process.wait(900) == 0
     assert list(statuses(home).values()) == ["partial"] * 3
+
+
+def test_withdrawing_stops_the_episode_that_an_ingest_is_at_and_no_other(show, home):
+    show.stalled = {"third"}
+    process = start_ingest(home, show.feed, "--until", "audio")
+    wait_for(lambda: show.requests["third"], 1)
+    withdraw("third")
+    assert "Traceback" not in process.communicate(timeout=300)[1]
+    assert (process.returncode, statuses(home)) == (0, {"first": "partial", "second": "partial", "third": "listed"})

@@ -6,6 +6,7 @@ import time
 import dagster as dg
 import pytest
 import typer
+from dagster._core.storage.sqlite_storage import DagsterSqliteStorage
 from short_show import statuses
 
 from podfacts.app.commands.ingest import ingest
@@ -133,3 +134,10 @@ def test_concurrency_exhausts_neither_cores_nor_memory(cores, memory_gb, runs, m
 def test_a_slow_publication_is_repeated_less_often():
     assert [is_publication_due(90, took_s) for took_s in (1, 10)] == [True, False]
     assert not is_publication_due(30, 0)
+
+
+def test_history_in_dagsters_own_layout_stays_in_use(archive):
+    earlier = DagsterSqliteStorage.from_local(str(archive.dagster_home))
+    earlier.event_log_storage.add_dynamic_partitions("episode", ["stored"])
+    with open_instance(archive) as instance:
+        assert instance.get_dynamic_partitions("episode") == ["stored"]
