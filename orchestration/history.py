@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import dagster as dg
-import sqlalchemy
+import sqlalchemy.event
 from dagster._core.storage.base_storage import DagsterStorage
 from dagster._core.storage.event_log import SqlEventLogStorage, SqlEventLogStorageMetadata
 from dagster._core.storage.event_log.polling_event_watcher import SqlPollingEventWatcher
