@@ -43,7 +43,6 @@ class Changes:
     """
 
     episode_ids: list[str]
-    has_removed: bool
     has_vectors: bool
     lacks_vectors: bool
 
@@ -78,7 +77,7 @@ def update_episodes(draft: Draft, entries: Mapping[str, Entry], coder: Coder | N
         if table.name in rewritten or table.name in _LINKED:
             _rewrite(draft, table.name, rewritten[table.name], table.name in outdated)
     lacking = coder is not None and any(entry.has_facts and not vectors[key] for key, entry in entries.items())
-    return Changes(stale + removed, bool(removed), any(vectors.values()), lacking)
+    return Changes(stale + removed, any(vectors.values()), lacking)
 
 
 def _is_stale(entry: Entry, published: _Record | None, coder: Coder | None) -> bool:

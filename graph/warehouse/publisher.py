@@ -3,7 +3,8 @@
 import os
 import shutil
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from ...core.archive import Archive
@@ -46,16 +47,10 @@ def pending_publication(archive: Archive, shows: Sequence[Show], people: Mapping
 
 def publish(archive: Archive, shows: Sequence[Show], people: Mapping[str, str], embed: bool = True) -> dict[str, int]:
     """Returns how many rows the main tables hold. Without `embed`, missing vectors wait for the next publication."""
-    with archive.lock("warehouse"):
-        receipt, decisions, setting = (
-            load_receipt(archive),
-            load_decisions(archive),
-            load_settings(archive).vector_model,
-        )
+    with archive.lock("warehouse"), _scratch(archive) as scratch:
+        receipt, decisions = load_receipt(archive), load_decisions(archive)
+        setting = load_settings(archive).vector_model
         model, entries = _vector_model(archive, setting, receipt), list_entries(archive, shows, receipt.looks)
-        scratch = archive.home / "publishing"
-        shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir()
         copy = scratch / archive.database.name
         with open_copy(archive.database, copy, receipt) as connection:
             draft = Draft(connection, scratch)
@@ -65,19 +60,37 @@ def publish(archive: Archive, shows: Sequence[Show], people: Mapping[str, str], 
                 "UPDATE internal.archive SET vector_model = $1 WHERE vector_model IS DISTINCT FROM $1", [model]
             )
             counts = {name: draft.run(f"SELECT count(*) FROM {name} WHERE {_COUNTS[name]}")[0][0] for name in _COUNTS}
-        # What the user has removed does not linger in a spare.
-        spare = swap_in(
-            copy, archive.database, len(changes.episode_ids) <= _MOST_TO_CATCH_UP and not changes.has_removed
-        )
+            draft.run("CHECKPOINT")  # Closing does this too, but keeps quiet about a full disk.
+        # What the user has removed or forgotten does not linger in a spare.
+        is_harmless = receipt.describes(archive.database) and not receipt.holds_more_than(entries, people)
+        # After a kill, the old receipt must not vouch for the new file.
+        store_receipt(archive, Receipt(vector_model=receipt.vector_model))
+        spare = swap_in(copy, archive.database, is_harmless and len(changes.episode_ids) <= _MOST_TO_CATCH_UP)
         size_bytes, modified_ns = file_version(archive.database) or (0, 0)
-        fingerprint = _fingerprint(shows, people, decisions, model, entries)
-        embed_after = time.time() + embed * _RETRY_VECTORS_S if changes.lacks_vectors else None
-        looks = {key: entry.look for key, entry in entries.items()}
-        # A model that has made nothing, perhaps because its name is mistyped, is not one for `auto` to keep.
-        in_use = model if changes.has_vectors else receipt.vector_model
-        store_receipt(archive, Receipt(fingerprint, size_bytes, modified_ns, spare, in_use, embed_after, looks))
-        shutil.rmtree(scratch)
+        published = Receipt(
+            fingerprint=_fingerprint(shows, people, decisions, model, entries),
+            size_bytes=size_bytes,
+            modified_ns=modified_ns,
+            spare=spare,
+            # A model that has made nothing, perhaps because its name is mistyped, is not one for `auto` to keep.
+            vector_model=model if changes.has_vectors else receipt.vector_model,
+            embed_after=time.time() + embed * _RETRY_VECTORS_S if changes.lacks_vectors else None,
+            looks={key: entry.look for key, entry in entries.items()},
+            person_ids=tuple(people),
+        )
+        store_receipt(archive, published)
     return counts
+
+
+@contextmanager
+def _scratch(archive: Archive) -> Iterator[Path]:
+    folder = archive.home / "publishing"
+    shutil.rmtree(folder, ignore_errors=True)  # Left by a kill.
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder)
 
 
 def _update(draft: Draft, shows: Sequence[Show], entries: Mapping[str, Entry], coder: Coder | None) -> Changes:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,6 +27,7 @@ class Look(Record, array_like=True, frozen=True):
 
     modified_ns: int | None
     state: str
+    has_results: bool
     has_facts: bool
 
 
@@ -38,6 +39,18 @@ class Receipt(Record, frozen=True):
     vector_model: str | None = None
     embed_after: float | None = None  # Set while episodes lack vectors: the time from which to try again.
     looks: dict[str, Look] = {}  # noqa: RUF012
+    person_ids: tuple[str, ...] = ()
+
+    def describes(self, database: Path) -> bool:
+        """False once anyone else has written to it, or it has been copied."""
+        return file_version(database) == (self.size_bytes, self.modified_ns)
+
+    def holds_more_than(self, entries: Mapping[str, "Entry"], person_ids: Collection[str]) -> bool:
+        """Whether an episode, all of its results or a person has gone since."""
+        return any(key not in person_ids for key in self.person_ids) or any(
+            key not in entries or (look.has_results and not entries[key].look.has_results)
+            for key, look in self.looks.items()
+        )
 
 
 @dataclass(frozen=True)
@@ -95,9 +108,8 @@ def list_entries(archive: Archive, shows: Sequence[Show], looks: Mapping[str, Lo
 def _look(folder: Path, modified_ns: int | None) -> Look:
     state = EpisodeState(folder)
     errors = [(failure.stage, failure.message) for failure in state.failures]
-    return Look(
-        modified_ns, digest(state.finished, errors, state.requested, state.status), FACTS.name in state.finished
-    )
+    seen = digest(state.finished, errors, state.requested, state.status)
+    return Look(modified_ns, seen, bool(state.finished), FACTS.name in state.finished)
 
 
 def _path(archive: Archive) -> Path:

@@ -23,7 +23,7 @@ SMALLEST_SPARE_BYTES = 32 << 20
 
 def open_copy(database: Path, copy: Path, receipt: Receipt) -> duckdb.DuckDBPyConnection:
     spare, log_file = _spare(database), _write_ahead_log(database)
-    is_untouched = file_version(database) == (receipt.size_bytes, receipt.modified_ns) and not log_file.exists()
+    is_untouched = receipt.describes(database) and not log_file.exists()
     if is_untouched and receipt.spare and file_version(spare) == receipt.spare and _is_unused(spare):
         spare.replace(copy)
     else:

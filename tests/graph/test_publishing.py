@@ -178,3 +178,41 @@ def test_a_spare_is_used_only_while_nobody_reads_it_and_loses_nothing_of_the_use
     assert show.rows("SELECT count(*) FROM notes, words") == [(6,)]
     show.remove("a")
     assert not show.publish().archive.database.with_suffix(".spare").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere there is no spare.")
+@pytest.mark.parametrize("loss", ["the newest episode", "its results", "its speaker"])
+def test_no_spare_keeps_what_was_removed_or_forgotten(show, spares, loss):
+    spare = show.archive.database.with_suffix(".spare")
+    for key, speaker in (("a", "Ann Lee"), ("b", "Ann Lee"), ("c", "Ann Lee" if loss != "its speaker" else "Bo Dale")):
+        show.write(key, f"{speaker}: Hello.").publish()
+    assert spare.exists()
+    if loss == "the newest episode":
+        show.remove("c")
+    elif loss == "its results":
+        shutil.rmtree(show.archive.episode_folder("c"))
+    else:
+        show.write("c", "?: Hello.")
+    show.publish()
+    assert not spare.exists()
+
+
+@pytest.mark.parametrize("step", ["update_entities", "swap_in"])
+def test_a_publication_that_is_cut_short_leaves_no_copy_and_is_made_up_for(show, spares, monkeypatch, step):
+    def stop(*arguments):
+        if step == "swap_in":
+            swapping.swap_in(*arguments)
+        raise KeyboardInterrupt
+
+    show.write("a", "Ann Lee: Hello.").publish().write("b", "Ann Lee: Hello.").publish()
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(publisher, step, stop)
+        show.write("c", "Ann Lee: Hello.").publish()
+    assert not (show.archive.home / "publishing").exists()
+    assert show.is_pending
+    show.remove("c")
+    assert show.is_pending == (step != "update_entities")
+    assert show.write("d", "Ann Lee: Hi.").publish().rows("SELECT episode_id FROM words ORDER BY 1") == [
+        ("a",), ("b",), ("d",),
+    ]  # fmt: skip
+    assert step != "swap_in" or not show.archive.database.with_suffix(".spare").exists()
