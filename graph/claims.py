@@ -12,9 +12,12 @@ _MOST_DIFFERING = 2
 _CLOSE = 0.98  # Of the vectors. Swapping in an opposite word leaves them as close as 0.96.
 
 _TOKEN = re.compile(r"[-−]?\d+(?:[.,:/]\d+)*|[^\W\d_]+(?:'[a-z]+)?[+#]*|[%$€£]")
+_CONTRACTED = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'ll": " will"}
+_CONTRACTION = re.compile(rf"(?:{'|'.join(_CONTRACTED)})\b")
+_PLAIN_NEGATION = re.compile(r"not|no|non|nicht|kein(?:e[mnrs]?)?")
 _NEGATION = re.compile(
-    r"\w+n't|not|cannot|no|never|none|nobody|nothing|nowhere|neither|nor|without|hardly|barely|rarely|non"
-    r"|nicht|nichts|kein(?:e[mnrs]?)?|nie|niemals|niemand\w*|nirgend\w+|ohne|kaum|weder"
+    rf"{_PLAIN_NEGATION.pattern}|never|none|nobody|nothing|nowhere|neither|nor|without|hardly|barely|rarely"
+    r"|nichts|nie|niemals|niemand\w*|nirgend\w+|ohne|kaum|weder"
 )
 _NUMBER = re.compile(
     r"[-−\d%$€£].*|(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|half|quarter|dozen|once|twice"
@@ -40,11 +43,16 @@ _FILLER = frozenset(str.split("""
     zur im am auf mit fur als und dass es ja halt eben auch sehr wirklich eigentlich doch mal sagt ich wir
 """))  # fmt: skip
 _POINTS_BACK = re.compile(r"(?:it|that|this|these|those|they|he|she|er|sie|es|dies\w*|das (?:ist|war|sind))\b")
+_RELATIVE_TIME = re.compile(
+    r"\b(?:today|tonight|yesterday|tomorrow|ago|heute|(?:vor)?gestern|(?:uber)?morgen"
+    r"|(?:this|last|next|(?:dies|letzt|nachst|vergangen|kommend)e[mnrs]?) "
+    r"(?:morning|night|week(?:end)?|month|quarter|year|woche(?:nende)?|monat|quartal|jahr|\w+(?:day|tag)))\b"
+)
 _FIRST_PERSON = re.compile(r"\{speaker\}|\b(?:i|we|my|our|me|us|you|your|ich|wir|mein\w*|unser\w*|mir|mich|uns|du)\b")
 
 
 class Claim(NamedTuple):
-    fixed: tuple[str, ...]  # What may not differ: numbers, negations, hedges, tense, names, and whose "I" it is.
+    fixed: tuple[str, ...]  # What may not differ: numbers, negations, hedges, tense, names, whose "I" and "today".
     stems: tuple[str, ...]  # The other words that carry meaning, in order.
 
     @property
@@ -54,19 +62,21 @@ class Claim(NamedTuple):
         return [(*self.fixed, "", *pair) for pair in combinations(longest, 2 if len(longest) > 1 else 1)]
 
 
-def claim_of(statement: str, names: Iterable[str], speaker: str) -> Claim:
+def claim_of(statement: str, names: Iterable[str], speaker: str, episode_id: str) -> Claim:
     """`statement` has the placeholder for its speaker, and `names` are the proper names in it.
 
     One that opens with a pronoun may be about anything. It gets no stems, and is linked to nothing.
     """
-    text = folded(statement)
+    text = _CONTRACTION.sub(lambda found: _CONTRACTED[found[0]], folded(statement))
     if _POINTS_BACK.match(text):
         return Claim((), ())
     named = {token for name in names for token in _TOKEN.findall(folded(name))}
     fixed, stems, negated = [speaker] if _FIRST_PERSON.search(text) else [], [], False
+    if _RELATIVE_TIME.search(text):
+        fixed.append(episode_id)
     for token in _TOKEN.findall(text):
         if _NEGATION.fullmatch(token):
-            fixed.append("not")
+            fixed.append("not" if _PLAIN_NEGATION.fullmatch(token) else token)
             negated = True
         elif token in _PIVOTS or _NUMBER.fullmatch(token):
             fixed.append(token)

@@ -71,7 +71,7 @@ class IndexRows:
         for fact in self._rows["facts"]:
             turn = turns[fact["turn_id"]]
             unnamed = turn["turn_id"] if turn["near_tie"] else f"{self._episode_id}/{turn['voice']}"
-            claim = claim_of(fact["template"], names[fact["fact_id"]], fact["speaker_id"] or unnamed)
+            claim = claim_of(fact["template"], names[fact["fact_id"]], fact["speaker_id"] or unnamed, self._episode_id)
             if claim.stems:
                 code = self.codes[_nameless(fact)] if self.codes else None
                 yield {

@@ -12,7 +12,7 @@ from .views import VIEWS
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-_ROWS_VERSION = 3  # Raise it when the same results give other rows, entities or links.
+_ROWS_VERSION = 4  # Raise it when the same results give other rows, entities or links.
 _TABLES = ARCHIVE_TABLES + EPISODE_TABLES + INDEX_TABLES + STATE_TABLES
 PUBLIC = ARCHIVE_TABLES + EPISODE_TABLES + VIEWS
 LAYOUT = digest(_ROWS_VERSION, _TABLES, VIEWS)

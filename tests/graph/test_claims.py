@@ -11,7 +11,7 @@ SAME_CODE = [1] * 6
 def linked(one, other, code=SAME_CODE):
     """By default, as if the vectors saw no difference at all."""
     a, b = (
-        claim_of(text, [name for name in ("Acme", "Zenit") if name in text], who)
+        claim_of(text, [name for name in ("Acme", "Zenit") if name in text], who, who)
         for text, who in zip((one, other), "ab", strict=True)
     )
     return bool(set(a.keys) & set(b.keys)) and is_same_claim(a.stems, b.stems, (code, code))
@@ -21,6 +21,7 @@ def linked(one, other, code=SAME_CODE):
     ("one", "other"),
     [
         ("The bridge opened in 1932.", "In 1932, the bridge was actually opened."),
+        ("Ships can't sail uphill and won't try.", "Ships cannot sail uphill and will not try."),
         ("Sharks don't bite cables.", "Sharks do not bite the cables."),
         ("Die Brücke wurde 1932 eröffnet.", "1932 wurde die Brücke ja eröffnet."),
     ],
@@ -55,9 +56,15 @@ def test_another_word_is_the_same_claim_only_if_the_vectors_agree():
         ("", "Acme bought Zenit", "Acme was bought by Zenit"),
         ("It", "costs too much", "costs too much"),
         ("", "Acme is the leader", "Acme was the leader"),
+        ("Acme", "won't ship the product", "didn't ship the product"),
+        ("Children", "can't drink coffee", "shouldn't drink coffee"),
+        ("Acme", "isn't the leader", "wasn't the leader"),
+        ("Sharks", "never bite cables", "rarely bite cables"),
+        ("Acme raised its prices", "last week", "last week"),
+        ("Der Bundestag hat", "gestern getagt", "gestern getagt"),
     ],
 )
-def test_no_link_crosses_a_number_negation_hedge_name_role_speaker_or_open_pronoun(start, one, other):
+def test_no_link_crosses_a_number_negation_hedge_name_role_speaker_day_or_open_pronoun(start, one, other):
     assert not linked(f"{start} {one}.", f"{start} {other}.")
 
 
