@@ -26,6 +26,11 @@ def combine(acoustics: Scores, cues: Scores, likelihoods: Scores, language: str 
     return _softmax({voice: acoustics[voice] + max(text[voice], least) for voice in acoustics})
 
 
+def may_settle(voice: str, acoustics: Scores, language: str | None) -> bool:
+    """In German the text was too often sure and wrong, so outside English it only confirms the acoustics."""
+    return language == "en" or all(acoustics[voice] > score for other, score in acoustics.items() if other != voice)
+
+
 def _softmax(scores: Scores) -> dict[str, float]:
     peak = max(scores.values())
     weights = {voice: math.exp(score - peak) for voice, score in sorted(scores.items())}

@@ -12,7 +12,7 @@ from ..core.files import digest
 from ..core.language_model import LanguageModel
 from ..core.records.speech import Transcript
 from ..core.records.turns import BACKCHANNEL_WORDS, Decision, Identification, Refinement, Turn
-from .calibration import CALIBRATION, DECIDED_ODDS, SETTLED_FROM, Scores, combine
+from .calibration import CALIBRATION, DECIDED_ODDS, SETTLED_FROM, Scores, combine, may_settle
 from .cues import cue_scores
 from .window import PREAMBLE, WORDS_AFTER, WORDS_BEFORE, WORDS_OF_TARGET, Window, window_around
 
@@ -56,12 +56,13 @@ def _decide(
     best, *rivals = sorted(real, key=lambda voice: -probabilities.get(voice, 0.0))
     chance = probabilities.get(best, 0.0)
     decided = all(chance >= DECIDED_ODDS * probabilities[rival] for rival in rivals)
+    sure = chance >= SETTLED_FROM and best not in phantoms and may_settle(best, acoustics, language)
     return Decision(
         turn.first_word,
         turn.end_word,
         acoustic_voice=turn.voice,
         voice=best if decided or turn.voice in phantoms else turn.voice,
-        settled=bool(ask and cues) and chance >= SETTLED_FROM and best not in phantoms,
+        settled=bool(ask and cues) and sure,
         window=window.dialogue().strip(),
         probabilities=_rounded(probabilities),
         decided=decided,

@@ -103,7 +103,7 @@ def test_the_cues_return_the_middle_of_a_sentence_without_asking_the_llm(tmp_pat
     question, start, middle, end = lines
     transcript, identification = episode(("two", question), ("one", start), ("two", middle, EVEN), ("one", end))
     [decision] = refine(replace(transcript, language=language), identification, never, tmp_path).decisions
-    assert (decision.voice, decision.settled, decision.llm_scores) == ("one", True, {})
+    assert (decision.voice, decision.settled, decision.llm_scores) == ("one", language == "en", {})
 
 
 @pytest.mark.parametrize("bystanders", [0, 6])
@@ -114,8 +114,15 @@ def test_no_text_settles_a_turn_against_acoustics_of_six_to_one(tmp_path, bystan
 
 @pytest.mark.parametrize(("language", "settled"), [("en", True), ("de", False)])
 def test_the_llm_counts_for_less_outside_english(tmp_path, no_cues, language, settled):
-    transcript, identification = interrupted()
+    transcript, identification = interrupted("two", {"one": 0.6, "two": 0.4})
     [decision] = refine(replace(transcript, language=language), identification, lambda: Reader(-5), tmp_path).decisions
+    assert (decision.voice, decision.settled) == ("one", settled)
+
+
+@pytest.mark.parametrize(("acoustics", "settled"), [(EVEN, False), ({"one": 0.6, "two": 0.4}, True)])
+def test_outside_english_text_settles_only_what_the_acoustics_lean_to(tmp_path, acoustics, settled):
+    transcript, identification = interrupted("two", acoustics)
+    [decision] = refine(replace(transcript, language="de"), identification, lambda: Reader(-1000), tmp_path).decisions
     assert (decision.voice, decision.settled) == ("one", settled)
 
 
