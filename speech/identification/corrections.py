@@ -177,10 +177,18 @@ def _identity(archive: Archive, name_or_id: str, *, namesake: bool = False) -> I
         raise PodfactsError(f"A name needs a letter, and at most {_LONGEST_NAME} printable characters.")
     roster, new = load_roster(archive), Identity.named(name)
     if not namesake and (person := _find(roster, name)):
-        return Identity(person.person_id, person.name)
+        is_respelt = name != person.person_id and _care(name) > _care(person.name)
+        return Identity(person.person_id, name if is_respelt else person.name)
     taken = {person.person_id for person in roster.people}
+    if namesake:  # The id of someone forgotten would bring them back.
+        taken |= load_decisions(archive).forgotten.keys()
     ids = chain([new.person_id], (f"{new.person_id}-{number}" for number in count(2)))
     return Identity(next(person_id for person_id in ids if person_id not in taken), name)
+
+
+def _care(spelling: str) -> tuple[bool, int]:
+    """A name typed in haste loses capitals and accents, so only one that adds them corrects the roster's."""
+    return not spelling.islower() and not spelling.isupper(), sum(not letter.isascii() for letter in spelling)
 
 
 def _speech(archive: Archive, episode_id: str, voice: str) -> Mask:

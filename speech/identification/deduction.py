@@ -14,9 +14,10 @@ from functools import cache
 from ...core.names import same_person
 from ...core.records.feed import Episode
 from .decisions import Identity
-from .linking import HEARD_APART, RESEMBLANCE, Group, likeness
+from .linking import HEARD_APART, Group, likeness
 from .listings import Listing, Names
 from .matching import Claim, Weights, match
+from .profiles import RESEMBLANCE
 from .speakers import Speaker
 
 _SURE_MARGIN = 2.0
@@ -47,7 +48,8 @@ class Known:
 
     @property
     def has_voice(self) -> bool:
-        return any(not speaker.aside for group in self.groups for speaker in group.speakers)
+        """Not after being forgotten, nor from a scrap that the user named."""
+        return any(speaker.profile and not speaker.aside for group in self.groups for speaker in group.speakers)
 
     @property
     def is_declared_namesake(self) -> bool:
@@ -218,8 +220,7 @@ class _Puzzle:
             absent.update(listing.absent)
         unlisted = sum(_UNLISTED if listing.listed else _NO_CAST for listing in listings.values())
         minor = all(speaker.minor for speaker in group.speakers)
-        coverage = len(listings) / max(sum(self._show_sizes[show_id] for show_id in group.show_ids), 1)
-        as_host = _HOST + _HOST_COVERAGE * math.log(coverage or 1) + _HOST_RETURNS * (len(listings) > 1)
+        as_host = self._as_host(group)
 
         weights = Weights()
         for key in sorted({*listed, *hosted, *spoken}):
@@ -231,7 +232,7 @@ class _Puzzle:
                     # A regular voice is as likely the show's host as a name that is listed now and then.
                     weight = min(weight, as_host)
             elif not any(self._may_be_one(person, group.show_ids) and person.has_voice for person in namesakes):
-                weight += as_host
+                weight += self._as_host(group, namesakes)
             weight = (min(weight, _MINOR) if minor else weight) + _ABSENT * absent[key] + spoken[key]
             evidence = max((self._likeness(group, person) for person in namesakes), default=0.0)
             if RESEMBLANCE <= evidence < self._expected_evidence and weight < _SURE_MARGIN:
@@ -245,6 +246,13 @@ class _Puzzle:
             if (surplus := self._likeness(group, person) - self._expected_evidence) >= 0:
                 weights.elsewhere = max(weights.elsewhere, min(_SURE_MARGIN + surplus, _MATCHES))
         return weights
+
+    def _as_host(self, group: Group, hosts: Sequence[Known] = ()) -> float:
+        """A forgotten host has no voice to match, so a later voice need only cover the rest of the show."""
+        hosted = {key for host in hosts for key in host.episode_ids if self._show_of[key] in group.show_ids}
+        rest = sum(self._show_sizes[show_id] for show_id in group.show_ids) - len(hosted - group.episode_ids)
+        coverage = len(group.episode_ids) / max(rest, 1)
+        return _HOST + _HOST_COVERAGE * math.log(coverage or 1) + _HOST_RETURNS * (len(group.episode_ids) > 1)
 
     def _spoken(self, group: Group) -> dict[str, float]:
         """The weight of what is said, and of what the user rejected."""

@@ -1,6 +1,5 @@
 """Speakers of different episodes joined by sound alone, so that a stranger is seldom joined to anyone."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,12 +10,11 @@ from numpy.typing import NDArray
 
 from .background import load_background
 from .decisions import Identity
-from .profiles import Gallery, Profile, pool
+from .profiles import RESEMBLANCE, Gallery, Profile, pool
 from .speakers import Speaker
 
 # The share of strangers who get any name by sound alone.
 STRANGER_RATES = {"strict": 1e-4, "normal": 1e-3, "low": 1e-2}
-RESEMBLANCE = -math.log(0.05)  # Evidence that proves nothing, but does not speak against a name.
 HEARD_APART = 3.0  # The further evidence needed for each episode in which the diarizer heard two people.
 _BATCH = 64
 

@@ -44,6 +44,7 @@ def name_speakers(
 ) -> tuple[list[Person], dict[str, list[Naming]]]:
     """The people, and the namings by episode id."""
     ruled = [speaker.ruling.person.name for speaker in speakers if speaker.ruling.person]
+    ruled += [decision.person.name for decision in decisions.forgotten.values()]
     listed = [member.name for cast in casts.values() for member in cast.members]
     names = Names([*ruled, *listed, *(speaker.label for speaker in speakers if speaker.label)], decisions.aliases)
     listings = {episode_id: names.listing(cast) for episode_id, cast in casts.items()}

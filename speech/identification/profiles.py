@@ -1,5 +1,6 @@
 """What a voice sounds like, as a GMM and as voiceprints, and how alike two voices are."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from ..recording import Floats
 from .background import Background, Strangers, unit, without_channel
 from .timeline import STEPS_PER_S, Mask
 
+RESEMBLANCE = -math.log(0.05)  # Evidence that proves nothing, but does not speak against a name.
 _CLIP_S = 10
 _MOST_CLIPS = 16
 # Averaging clips removes noise from strangers too: their highest cosines grow as each side's clips to this power.

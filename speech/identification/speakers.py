@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from ...core.archive import Archive
 from ...core.records.feed import Cast, Episode
 from ...core.slots import DIARIZATION
+from .background import load_background
 from .cues import Cues
 from .decisions import Decisions, Forgotten, Identity, Rejected, Split, anchored_decisions, load_decisions, turn_edits
 from .enrolments import ENROLMENT, enrolled_profile, enrolment_folder
-from .profiles import Profile, pool
+from .profiles import RESEMBLANCE, Gallery, Profile, pool
 from .splitting import PERHAPS_TWO, SURELY_TWO
 from .summaries import HeardVoice, load_summary
-from .timeline import build_timeline
+from .timeline import TurnEdit, build_timeline
 
 _ANCHORED_SHARE = 0.6  # Of a voice's speech. A new diarizer's voice that mixes two people follows neither's anchor.
 _BRIEF_S = 120
@@ -71,13 +72,14 @@ def heard_speakers(
         voices, rulings = summaries[episode.episode_id].voices, _rulings(archive, episode.episode_id, decisions)
         edited = {edit.voice: edit for edit in edits[episode.episode_id]}
         people = _people(voices, rulings, set(edited))
+        teaching = _teaching_profiles(archive, episode.episode_id, voices, edits[episode.episode_id])
         equal_share_s = sum(voice.seconds for voice in voices) / max(len(people), 1)
         replayed = [_is_replayed(person, plays) for person in people]
         expected = sum(member.role == "speaks" for member in summaries[episode.episode_id].cast.members)
         most_mixedness = PERHAPS_TWO if len(people) < expected else SURELY_TWO
         for person, is_replayed in zip(people, replayed, strict=True):
             own = tuple(voice.voice for voice in person)
-            profiles = [voice.profile for voice in person if voice.profile]
+            profiles = [teaching[voice] for voice in own if voice in teaching]
             brief = sum(voice.seconds for voice in person) < min(_BRIEF_S, _MINOR_SHARE * equal_share_s)
             ruling = next((rulings[voice] for voice in own if rulings[voice].person), rulings[own[0]])
             scrap = brief or not profiles or (own[0] in edited and edited[own[0]].exact)
@@ -95,6 +97,25 @@ def heard_speakers(
             )
             speakers.append(speaker)
     return speakers, {key: summary.cast for key, summary in summaries.items()}
+
+
+def _teaching_profiles(
+    archive: Archive, episode_id: str, voices: Sequence[HeardVoice], edits: Sequence[TurnEdit]
+) -> dict[str, Profile]:
+    """A reassigned stretch that sounds like the voice it was cut from would rename that voice across the archive."""
+    profiles = {voice.voice: voice.profile for voice in voices if voice.profile}
+    for place, edit in enumerate(edits):
+        if edit.exact and edit.voice in profiles:
+            before = build_timeline(DIARIZATION.read(archive.episode_folder(episode_id)), edits[:place])
+            sources = [
+                profiles[key] for key, share in before.covered_by(edit.spans).items() if share and key in profiles
+            ]
+            if (
+                sources
+                and max(Gallery.of(sources, load_background()).match(profiles[edit.voice]).evidence) > RESEMBLANCE
+            ):
+                del profiles[edit.voice]
+    return profiles
 
 
 def _rulings(archive: Archive, episode_id: str, decisions: Decisions) -> dict[str, Ruling]:

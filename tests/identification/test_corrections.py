@@ -114,6 +114,23 @@ def test_a_reassigned_stretch_is_a_sure_turn_of_that_person(interviews, archive)
     assert (namings["EDIT_00"].person_id, namings["ben"].method) == (namings["ben"].person_id, "feed")
 
 
+def test_a_reassigned_stretch_teaches_a_voice_only_if_it_is_unlike_the_one_it_was_cut_from(interviews, archive):
+    interviews.record("e4", [f"*{ANN}"], [("ann", 60), ("finn", 20)], diarized=["ann", "ann"])
+    interviews.record("e5", [], ["finn"])
+    interviews.rebuild()
+    corrections.reassign(archive, "e1", 10, 20, EVA)
+    corrections.reassign(archive, "e4", 60.5, 80.5, "Finn Roy")
+    assert interviews.names("e1") == {"ann": ANN, "ben": BEN, "EDIT_00": EVA}
+    assert (interviews.names("e2")["ann"], interviews.names("e5")) == (ANN, {"finn": "Finn Roy"})
+
+
+def test_a_name_corrects_the_rosters_spelling_only_by_adding_capitals_or_accents(interviews, archive):
+    for typed, shown in [("ANN LEE", ANN), ("Ann Lée", "Ann Lée"), (ANN, "Ann Lée"), ("ann-lee", "Ann Lée")]:
+        interviews.rebuild()
+        corrections.name_voice(archive, "e1", "SPEAKER_00", typed)
+        assert interviews.names("e2")["ann"] == shown
+
+
 def test_a_split_voice_gives_each_person_their_turns_and_name(interviews, archive):
     lines = [("ann", 20), ("eva", 12), ("ann", 20), ("eva", 12)]
     interviews.record("e4", [f"*{ANN}", EVA], lines, diarized=["both"] * 4)
@@ -169,6 +186,28 @@ def test_a_forgotten_person_is_erased_and_not_learned_again(studio, archive):
     assert is_erased()
     with pytest.raises(PodfactsError, match="final"):
         corrections.undo(archive)
+
+
+def test_a_forgotten_host_does_not_come_back_under_a_guests_name(interviews, archive):
+    interviews.rebuild()
+    corrections.forget(archive, ANN)
+    interviews.record("e4", [f"*{ANN}", "Gus Grant"], ["ann"])
+    assert interviews.names("e4") == {}
+    interviews.record("e5", [f"*{ANN}", EVA], ["ann", "eva"])
+    interviews.record("e6", [f"*{ANN}", "Finn Roy"], ["ann", "finn"])
+    assert [interviews.names(key) for key in ("e4", "e5")] == [{}, {"eva": EVA}]
+    assert ANN not in [person.name for person in interviews.rebuild().people]
+
+
+def test_neither_a_namesake_nor_a_fuller_name_brings_a_forgotten_person_back(studio, archive):
+    corrections.enroll(archive, BEN, [clip_of("ben")])
+    studio.record("o1", [], ["another ben"], show="other")
+    studio.rebuild()
+    corrections.forget(archive, BEN)
+    studio.record("e1", ["Benjamin Okafor"], ["ben"])
+    assert studio.names("e1") == {}
+    corrections.name_voice(archive, "o1", "SPEAKER_00", BEN, namesake=True)
+    assert (studio.names("e1"), studio.names("o1")) == ({}, {"another ben": BEN})
 
 
 def test_enrolling_a_forgotten_person_again_starts_afresh(interviews, archive):
