@@ -32,9 +32,8 @@ def export(
         raise PodfactsError(f"--episode is for transcripts, and {form} holds the whole archive.")
     with connect(archive.home) as database:
         if form in WRITERS:
-            paths = list(
-                export_transcripts(database, form, folder, episode and find_episode(archive, episode).episode_id)
-            )
+            episode_id = None if episode is None else find_episode(archive, episode).episode_id
+            paths = list(export_transcripts(database, form, folder, episode_id))
         elif form in ("parquet", "csv"):
             paths = list(export_tables(database, form, folder))
         else:

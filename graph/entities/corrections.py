@@ -50,7 +50,7 @@ def split(
 def rename(published: Published, name: str, new_name: str, kind: EntityKind | None) -> Renamed:
     entity, new_name = _entity(published, name), " ".join(new_name.split())
     if entity["speaks"]:
-        raise PodfactsError(f"{entity['name']} is a speaker, whose name is changed with: podfacts voices")
+        raise PodfactsError(f"{entity['name']} is a speaker. Give their voice the new name with: podfacts voices name")
     if not any(map(str.isalnum, new_name)) or len(new_name) > _LONGEST_NAME or not new_name.isprintable():
         raise PodfactsError(f"A name needs a letter or digit, and has at most {_LONGEST_NAME} printable characters.")
     new_kind = entity["kind"] if kind is None else kind

@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
+from ...core.errors import PodfactsError
 from ...core.files import replacing
 from ..warehouse.layout import PUBLIC
 
@@ -29,10 +30,19 @@ def export_tables(database: "DuckDBPyConnection", form: str, folder: Path) -> It
         path = folder / f"{name}.{form}"
         with replacing(path) as scratch:
             if form == "parquet":
-                database.table(name).write_parquet(str(scratch))
+                _export_parquet(database, name, scratch)
             else:
                 _export_csv(database.execute(f"FROM {name}"), scratch)
         yield path
+
+
+def _export_parquet(database: "DuckDBPyConnection", name: str, path: Path) -> None:
+    import duckdb
+
+    try:
+        database.table(name).write_parquet(str(path))
+    except duckdb.IOException as error:
+        raise PodfactsError(f"Cannot write to {path.parent}: {str(error).rpartition(': ')[2]}") from error
 
 
 def _export_csv(cursor: "DuckDBPyConnection", path: Path) -> None:

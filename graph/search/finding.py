@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 By = Literal["both", "words", "meaning"]
 LONGEST_SEARCH = 300
+_PUNCTUATION = '"“”„«»?!,;:'  # Not the full stop, which is part of ".NET".
 _ORDER = "ORDER BY published_at DESC, episode_id, start_s, id"
 
 
@@ -91,7 +92,8 @@ def _holding(text: str) -> tuple[str, Row]:
     """The longest word comes first, being likely the rarest."""
     if len(text) > LONGEST_SEARCH:
         raise PodfactsError(f"A search takes at most {LONGEST_SEARCH} characters.")
-    ordered = sorted(folded(text).split() or [text], key=len, reverse=True)
+    bare = [word.strip(_PUNCTUATION) or word for word in folded(text).split()]
+    ordered = sorted(bare or [text], key=len, reverse=True)
     words = {f"word{index}": word for index, word in enumerate(ordered)}
     return " AND ".join(f"contains(folded, ${name})" for name in words), words
 

@@ -21,7 +21,7 @@ def test_words_come_first_and_meaning_fills_up_under_the_same_filters(show, run)
         ("Two", "turn", "words"),
         ("One", "turn", "meaning"),
     ]
-    assert len(search("old ropes stretch", by="words")) == 2
+    assert len(search("old ropes stretch", by="words")) == len(search('"Old ropes" stretch?', by="words")) == 2
     narrowed = search("old ropes stretch", speaker="dale", show="the sh", until=date(2026, 1, 1))
     assert [each.quote for each in narrowed] == ["Old ropes, old ropes forever."]
     assert search("ropes", speaker="nobody") == search("ropes", since=date(2026, 2, 1)) == []

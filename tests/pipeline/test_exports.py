@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import nullcontext
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -13,10 +14,11 @@ import webvtt
 from markdown_it import MarkdownIt
 from written_show import WrittenShow
 
-from podfacts import load_graph
+from podfacts import PodfactsError, connect, load_graph
 from podfacts.app.commands.export import export
 from podfacts.core.archive import Archive
 from podfacts.graph.entities.decisions import Renamed, record_decision
+from podfacts.graph.exports import tables
 from podfacts.graph.exports.transcripts import WRITERS, Line, Script
 
 LINES = [
@@ -120,3 +122,9 @@ def test_spoken_text_never_becomes_markup():
     assert [cue.raw_text for cue in webvtt.from_string(WRITERS["vtt"](script))] == [
         "<v A *B*>&lt;script&gt; [a](b) --&gt; x"
     ]
+
+
+def test_a_parquet_file_that_cannot_be_written_gets_one_line(corrected, tmp_path, monkeypatch):
+    monkeypatch.setattr(tables, "replacing", lambda path: nullcontext(tmp_path / "gone" / path.name))
+    with connect(corrected.archive.home) as database, pytest.raises(PodfactsError, match=r"Cannot write to .*gone"):
+        list(tables.export_tables(database, "parquet", tmp_path))
