@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _CUE_CHARACTERS = 84  # Two lines of subtitles.
 _CUE_S = 7.0
+_BRIEF_CUE_S = 0.2
 
 
 class Line(NamedTuple):
@@ -38,15 +39,21 @@ class Script(NamedTuple):
             cue: list[Line] = []
             for word in words:
                 if cue and _ends_before(_joined(cue), word):
-                    yield _joined(cue)
+                    yield _shown(cue)
                     cue = []
                 cue.append(word)
-            yield _joined(cue)
+            yield _shown(cue)
 
 
 def _joined(words: Sequence[Line]) -> Line:
     text = " ".join("".join(word.text for word in words).split())
     return Line(words[0].start_s, words[-1].end_s, words[0].speaker, text)
+
+
+def _shown(words: Sequence[Line]) -> Line:
+    """Players skip or refuse a cue that takes no time."""
+    cue = _joined(words)
+    return cue if cue.end_s > cue.start_s else cue._replace(end_s=round(cue.start_s + _BRIEF_CUE_S, 3))
 
 
 def _ends_before(cue: Line, word: Line) -> bool:

@@ -12,14 +12,19 @@ def folded(text: str) -> str:
     if text.isascii():
         return text.lower()
     bare = re.sub(_ACCENT, "", unicodedata.normalize("NFD", text.lower()))
-    return unicodedata.normalize("NFC", bare).replace("’", "'")
+    return unicodedata.normalize("NFC", bare).replace("’", "'").replace("ß", "ss")
 
 
 def pattern(*texts: str) -> str:
     """A regular expression, for DuckDB and Python alike, that finds any of `texts` in text that is not folded."""
-    spellings = _accented_letters()
-    letters = ([f"[{re.escape(letter)}{spellings.get(letter, '')}]{_ACCENT}*" for letter in folded(t)] for t in texts)
+    letters = (map(_any_spelling, re.findall("ss|.", folded(text), re.DOTALL)) for text in texts)
     return f"(?i:{'|'.join(map(''.join, letters))})"
+
+
+def _any_spelling(letter: str) -> str:
+    if letter == "ss":
+        return f"(?:ß|{_any_spelling('s') * 2})"
+    return f"[{re.escape(letter)}{_accented_letters().get(letter, '')}]{_ACCENT}*"
 
 
 @cache

@@ -27,6 +27,12 @@ def test_words_come_first_and_meaning_fills_up_under_the_same_filters(show, run)
     assert search("ropes", speaker="nobody") == search("ropes", since=date(2026, 2, 1)) == []
 
 
+def test_sharp_s_and_double_s_are_one_in_words_and_names(show):
+    show.write("one", "Jo Weiß: Die Straße ist lang!", "Al Strauss: Die Strasse ist breit!", language="de").publish()
+    assert [each.speaker for each in search("STRASSE", speaker="weiss", by="words")] == ["Jo Weiß"]
+    assert [each.speaker for each in search("Straße", speaker="strauß", by="words")] == ["Al Strauss"]
+
+
 def test_without_vectors_only_a_search_by_meaning_is_refused(show, encoder, monkeypatch):
     monkeypatch.setenv("PODFACTS_VECTOR_MODEL", "none")
     assert not show.write("one", "Ann Lee: The old ropes stretch a lot!").publish().is_pending

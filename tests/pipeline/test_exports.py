@@ -115,6 +115,11 @@ def test_parquet_keeps_every_table_and_view(corrected, exported):
         assert sorted(read, key=repr) == sorted(corrected.rows(f"FROM {path.stem}"), key=repr)
 
 
+def test_a_word_that_takes_no_time_still_gets_a_cue():
+    subtitles = WRITERS["srt"](Script("id", "T", [[Line(4, 4, "A", "Yes.")]]))
+    assert [cue.content for cue in srt.sort_and_reindex(srt.parse(subtitles))] == ["A: Yes."]
+
+
 def test_spoken_text_never_becomes_markup():
     script = Script("id", "<b>T</b>", [[Line(0, 1, "A *B*", "<script> [a](b) -->\n\nx")]])
     rendered = MarkdownIt().render(WRITERS["md"](script))
