@@ -171,6 +171,10 @@ OTHER_RUNS = {run.__name__: run for run in (german, spelling, memory)}
 
 def compare(options: argparse.Namespace, scratch: Path) -> None:
     hour, truth = options.data / HOUR, [(line[2], line[5]) for line in stm_lines(options.data)]
+    if options.minutes:
+        lines = [line for line in stm_lines(options.data) if float(line[3]) < 60 * options.minutes]
+        hour = write_wav(scratch / "opening.wav", [decode(hour).clip(0, float(lines[-1][4]))])
+        truth = truth[: len(lines)]
     times_s: dict[str, float] = {}
     archives, batched_words = options.keep or scratch, []
     for run in sorted(options.runs, key=RUNS.index):
@@ -205,6 +209,7 @@ def main() -> None:
     parser.add_argument("--standin", help="The folder that benchmarks/standin.py built.")
     parser.add_argument("--senko", help="An interpreter that has senko.")
     parser.add_argument("--model", default="openai/whisper-small")
+    parser.add_argument("--minutes", type=int, help="Give the transcribers only the opening of the hour.")
     parser.add_argument("--spoken-minutes", type=int, default=60, help="Of each hour in the run memory.")
     parser.add_argument("--keep", type=Path, help="A new folder in which to keep the ingested archives.")
     options = parser.parse_args()
@@ -212,6 +217,8 @@ def main() -> None:
         parser.error("senko needs --senko and the run batched")
     if "ingest-standin" in options.runs and not options.standin:
         parser.error("ingest-standin needs --standin")
+    if options.minutes and not set(options.runs) <= set(TRANSCRIBERS):
+        parser.error("--minutes goes with the transcribers alone")
     ct2_folder(options.model)
     with tempfile.TemporaryDirectory() as scratch:
         compare(options, Path(scratch))
