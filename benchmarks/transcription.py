@@ -158,10 +158,11 @@ def spelling(options: argparse.Namespace, scratch: Path) -> None:
 
 
 def memory(options: argparse.Namespace, scratch: Path) -> None:
-    """Each hour holds `--spoken-minutes` of `hour`, and silence."""
-    speech = decode(options.data / HOUR).clip(0, 60 * options.spoken_minutes)
-    samples = np.pad(speech, (0, 3_600 * SAMPLE_RATE - len(speech)))
+    """Each hour holds its share of `--spoken-minutes`, or else all of `hour`, and silence."""
+    recording = decode(options.data / HOUR)
     for hours in (1, 10):
+        speech = recording.clip(0, 60 * options.spoken_minutes / hours if options.spoken_minutes else 3_600)
+        samples = np.pad(speech, (0, 3_600 * SAMPLE_RATE - len(speech)))
         peak_gb = transcribed("podfacts", options.model, write_wav(scratch / "long.wav", [samples] * hours))[2]
         print(f"{hours} h: peak {peak_gb:.2f} GB", flush=True)
 
@@ -210,7 +211,7 @@ def main() -> None:
     parser.add_argument("--senko", help="An interpreter that has senko.")
     parser.add_argument("--model", default="openai/whisper-small")
     parser.add_argument("--minutes", type=int, help="Give the transcribers only the opening of the hour.")
-    parser.add_argument("--spoken-minutes", type=int, default=60, help="Of each hour in the run memory.")
+    parser.add_argument("--spoken-minutes", type=int, help="In each recording of the run memory.")
     parser.add_argument("--keep", type=Path, help="A new folder in which to keep the ingested archives.")
     options = parser.parse_args()
     if "senko" in options.runs and not (options.senko and "batched" in options.runs):

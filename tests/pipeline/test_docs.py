@@ -32,10 +32,9 @@ def commands(page):
 
 
 @pytest.fixture
-def users_files(demo, tmp_path, monkeypatch):
+def users_files(tmp_path, monkeypatch):
     """What the examples take for granted."""
     monkeypatch.chdir(tmp_path)
-    Path("feed.xml").symlink_to(demo / "demo" / "feed.xml")
     shutil.copytree(ROOT / "tests" / "data" / "demo", "references")
     Path("speakers.csv").write_text("speaker,role\nNora Bennett,host\nTom Fletcher,host\nAlice Morgan,guest\n")
     Path("interview.vtt").write_text(INTERVIEW.format(1990))
@@ -49,13 +48,13 @@ def users_files(demo, tmp_path, monkeypatch):
 
 @pytest.mark.model
 @pytest.mark.parametrize("page", [page for page in PAGES if any(commands(page))], ids=lambda page: page.stem)
-def test_every_command_succeeds(page, copy, users_files):
+def test_every_command_succeeds(page, demo, copy, users_files):
     for variables, arguments in commands(page):
         if arguments[0] in ONLY_PARSED or page.stem == "benchmarks":
             command = typer.main.get_command(app).commands[arguments[0]]
             assert command.make_context(arguments[0], arguments[1:])
             continue
-        arguments = [argument.removeprefix("https://example.org/") for argument in arguments]
+        arguments = [str(demo / "demo" / "feed.xml") if each.endswith("feed.xml") else each for each in arguments]
         result = CliRunner().invoke(app, arguments, env=SMALL_MODELS | variables | {"PODFACTS_HOME": str(copy)})
         assert result.exit_code == 0, (arguments, result.output, result.exception)
 
