@@ -26,6 +26,10 @@ _loaded: dict[str, LanguageModel] = {}
 
 def choose_llm(archive: Archive, setting: str) -> str:
     """The model that `setting` means for this archive. The setting `none` stays as it is."""
+    if is_server(setting):
+        from .server import parse_address
+
+        parse_address(setting)  # A result records the setting even where the model was never asked.
     return choose(archive, "llm", setting, llm_shortlist, _obtain, "Set PODFACTS_LLM to use another model.")
 
 

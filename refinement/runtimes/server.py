@@ -64,7 +64,7 @@ class ServerModel:
     """`address` is the server's, with the model's name after a `#` unless it serves only one."""
 
     def __init__(self, address: str) -> None:
-        url = _parsed(address)
+        url = parse_address(address)
         self._server = url.copy_with(path=url.path.rstrip("/") or "/v1", fragment=None)
         # Without proxies, which would carry the text to a host that the user did not name.
         self._client = httpx.Client(base_url=self._server, timeout=_TIMEOUT, trust_env=False)
@@ -147,11 +147,12 @@ def _ends_word(text: str, length: int) -> bool:
     return any(piece.end() == length for piece in _NEXT_PIECE.finditer(text))
 
 
-def _parsed(address: str) -> httpx.URL:
+def parse_address(address: str) -> httpx.URL:
     try:
         url = httpx.URL(address)
-    except httpx.InvalidURL as error:
-        raise PodfactsError(f"The setting llm is not a valid address: {error}.") from error
+    except httpx.InvalidURL:
+        # Its message may quote part of a password as the port.
+        raise PodfactsError("The setting llm is not a valid address. Write it as http://HOST:PORT#MODEL.") from None
     if url.userinfo or url.query:
         raise PodfactsError("The address in the setting llm is published with the results, so it cannot hold a login.")
     return url

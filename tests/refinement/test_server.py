@@ -8,7 +8,7 @@ from werkzeug import Response
 
 from podfacts.core.errors import PodfactsError
 from podfacts.refinement.runtimes.causal_model import CausalModel
-from podfacts.refinement.runtimes.selection import gguf_file, load_llm
+from podfacts.refinement.runtimes.selection import choose_llm, gguf_file, load_llm
 
 CHAT = "/v1/chat/completions"
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -101,6 +101,13 @@ def test_a_server_that_has_stopped_is_an_error():
 def test_an_address_with_a_password_is_refused_and_not_repeated(server):
     with pytest.raises(PodfactsError, match="cannot hold a login") as raised:
         load_llm(serve(server).replace("//", "//me:secret@"))
+    assert "secret" not in str(raised.value)
+
+
+@pytest.mark.parametrize("login", ["me:secret@", "me:secret/word@"])
+def test_a_password_is_refused_before_a_result_can_record_it(archive, server, login):
+    with pytest.raises(PodfactsError, match="setting llm") as raised:
+        choose_llm(archive, server.url_for("/").replace("//", f"//{login}"))
     assert "secret" not in str(raised.value)
 
 
