@@ -48,6 +48,7 @@ class Ingestion:
         self._runs: Dispatcher = InProcess(instance, partial(self._job, episode_job.name), self._report)
         self._last_failures: dict[str, str | None] = {}  # By show.
         self._stopped_shows: set[str] = set()
+        self._named = 0
         self._published_at, self._publishing_s, self._roster_s = time.monotonic(), 0.0, 0.0
 
     def ingest(self, episode_ids: Sequence[str], until: str) -> None:
@@ -131,7 +132,7 @@ class Ingestion:
             if unheard and self._is_publication_due():
                 ready = [key for key in unnamed if key not in unheard and key not in self._runs.busy()]
                 self._published_at = time.monotonic()  # Naming them publishes only if it takes long itself.
-                self._name(ready, wanted)
+                self._name(ready, wanted, later=len(unnamed) - len(ready))
                 self._publish_meanwhile()
                 for key in ready:
                     del unnamed[key]
@@ -144,14 +145,15 @@ class Ingestion:
         is_settled = FACTS.name not in wanted or not (orders or has_named)
         self._settle(skip={work.episode_id for work in works} if is_settled else ())
 
-    def _name(self, episode_ids: Collection[str], wanted: set[str]) -> bool:
-        """Whether any of them needed it."""
+    def _name(self, episode_ids: Collection[str], wanted: set[str], later: int = 0) -> bool:
+        """Whether any of them needed it. `later` episodes have yet to be heard."""
         self._rebuild_roster()
         heard = (work for work in map(Workspace(self._archive).episode, episode_ids) if is_heard(work.state()))
         orders = [Order(work, stages) for work in heard if (stages := outstanding(work, wanted & _AFTER))]
-        for order in self._started(orders):
+        for order in self._started(orders, "naming ", self._named, later):
             if order is not orders[-1] and self._is_publication_due():
                 self._publish_meanwhile()
+        self._named += len(orders)
         return bool(orders)
 
     def _settle(self, skip: Collection[str] = ()) -> None:
@@ -162,13 +164,13 @@ class Ingestion:
         self._runs.finish()
         self.publish()
 
-    def _started(self, orders: Sequence[Order]) -> Iterator[Order]:
-        """Starts each order that is still wanted, and yields it either way."""
+    def _started(self, orders: Sequence[Order], phase: str = "", earlier: int = 0, later: int = 0) -> Iterator[Order]:
+        """Starts each order that is still wanted, and yields it either way. The count spans the phase's batches."""
         began, started = time.monotonic(), set[str]()
         for order, upcoming in zip_longest(orders, orders[1:]):
             self._runs.make_room()
-            progress = f"{len(started) + 1}/{len(orders)}"
-            if ended := len(started) - len(started & self._runs.busy()):
+            progress = f"{phase}{earlier + len(started) + 1}/{earlier + len(orders) + later}"
+            if not later and (ended := len(started) - len(started & self._runs.busy())):
                 progress += _time_left((time.monotonic() - began) / ended * (len(orders) - ended))
             if not order.work.state().withdrawn:
                 self._start(replace(order, progress=progress), upcoming)

@@ -3,7 +3,7 @@
 from ..assets.workspace import EpisodeWork, Workspace
 from ..core.archive import Archive
 from ..core.episode_state import EpisodeState
-from ..core.errors import PodfactsError
+from ..core.errors import PodfactsError, describe
 from ..core.failures import clear_failure, record_failure
 from ..core.records.feed import Episode
 from ..core.slots import AUDIO
@@ -18,9 +18,9 @@ def poll_all(archive: Archive) -> list[str]:
         try:
             poll(archive, show.show_id)
             clear_failure(archive.failures_folder, show.show_id)
-        except PodfactsError as error:
-            record_failure(archive.failures_folder, show.show_id, str(error))
-            problems.append(f"{show.title}: {error}")
+        except (PodfactsError, OSError) as error:
+            record_failure(archive.failures_folder, show.show_id, describe(error))
+            problems.append(f"{show.title}: {describe(error)}")
     return problems
 
 

@@ -31,7 +31,8 @@ def test_each_person_is_recognised_beyond_their_introduction(demo):
 def test_the_demo_shows_progress_then_facts_then_what_to_try(demo_run):
     _, run = demo_run
     assert "synthetic" in run.stderr
-    assert "[3/3]" in run.stderr
+    assert "[3/3" in run.stderr
+    assert all(f"[naming {number}/3" in run.stderr for number in (1, 2, 3))
     assert run.stdout.index("Alice Morgan") < run.stdout.index("What to try next")
 
 
