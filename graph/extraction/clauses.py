@@ -38,7 +38,7 @@ def split_clauses(sentences: Sequence[Sentence], grammar: Grammar) -> list[Claus
             tokens = tidied(spoken[start:end], grammar)
             damaged = (sentence.headless and first) or (sentence.unfinished and last) or _BROKEN.search(written(tokens))
             unsaid = grammar.chatter.search(plain(tokens)) or grammar.retractions.search(plain(spoken[end : end + 12]))
-            asked = asks and len(spoken) - start < _SCOPE_TOKENS // 2
+            asked = (asks and len(spoken) - start < _SCOPE_TOKENS // 2) or grammar.questions.search(plain(tokens))
             usable = bool(tokens) and meant and not (damaged or unsaid or asked)
             free = own_voice and not _governs(spoken[max(0, start - _SCOPE_TOKENS) : start], grammar)
             clauses.append(Clause(spoken[start:end], tokens, first, last, usable, free))

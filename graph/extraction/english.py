@@ -19,6 +19,7 @@ _TAGS = {
     Pos.VERB: "VBG VBI VBN VDG VDI VDN VHG VHI VHN VVG VVI VVN",
 }
 _I = r"i (?:(?:\w+ly|do|n't|would|'d|also|still|just|kind of) )*"
+_START = r"(?:^|(?:^|, )(?:and|so|but) )"  # Of a main clause.
 _WORKS = "book|novel|paper|article|essay|film|movie|album|song|series|podcast"
 _PRODUCTS = "tool|app|library|framework|language|database|product|software|editor|browser|phone|camera|car"
 
@@ -57,6 +58,10 @@ ENGLISH = Grammar(
         (?:like|as) (?:i|you|we) (?:said|say)|not sure|let 's|questions?|earlier|please|wow|gosh|subscribe
         i (?:\w+ly |just |do )?(?:want to|wanna|'m gonna|'m going to)|or (?:whatever|something)
         you (?:'ve |were |just )?(?:said|saying|mentioned|talked|talking)
+    """),
+    questions=phrases(rf"""
+        {_START}(?:what|who|why|how|where) (?:do|does|did|is|are|was|were|can|would|will|should) (?:you|we|they|it)
+        {_START}what (?!(?:i|we|you|they|he|she|it) )(?:\w+ ){{2,6}}is it(?! (?:'s|is|was|has|does|can|will)\b)
     """),
     sponsor_cues=phrases(r"""
         brought to you by|(?:is|are|'re) sponsored by|(?:our|today 's|this week 's) sponsors?|for sponsoring

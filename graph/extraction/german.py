@@ -144,6 +144,9 @@ GERMAN = Grammar(
         (?:ich|wir) (?:\S+ ){0,4}(?:reden|sprechen|besprochen|erwähnt|erzählen)|weiß (?:ich )?(?:\w+ )?nicht
         du|dich|dir|dein\w*|euch|euer|eure\w*|vorhin|frage|wie gesagt|oder so|und so|hörer\w*|zuhörer\w*|bitte
     """),
+    questions=phrases(r"""
+        (?:^|(?:^|, )(?:und|aber|also) )(?:was|wer|wie|wo|warum|wieso) (?:ist|war|hast|habt|kann) (?:du|ihr|man|das|es)
+    """),
     sponsor_cues=phrases(
         r"präsentiert von|gesponsert von|unser\w* (?:sponsor|werbepartner)\w*|(?:rabatt|gutschein)code"
     ),

@@ -26,6 +26,7 @@ class Grammar:
     joiners: frozenset[str]  # Start a clause that does not qualify the one before.
     chatter: Pattern[str]  # Greetings, and talk about the show or the conversation.
     asides: Pattern[str]  # The same, but less surely so.
+    questions: Pattern[str]  # Known by their word order, for Whisper drops question marks.
     sponsor_cues: Pattern[str]
     offers: Pattern[str]  # Near a sponsor cue, they show how far the read goes.
     other_voices: Pattern[str]  # What follows is quoted or imagined, perhaps for several sentences.

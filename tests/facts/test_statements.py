@@ -74,6 +74,11 @@ def test_a_claim_is_never_cut_from_what_reports_or_qualifies_it(statements, said
     assert not [text for text in statements(said) if re.search("Google|Lisbon", text) and frame not in text]
 
 
+@pytest.mark.parametrize("question", ["so what holds a firm together is it money", "but why did they want the money"])
+def test_a_question_that_lost_its_mark_is_in_no_fact(statements, question):
+    assert "money" not in " ".join(statements(f"Microsoft bought two firms in 2018, {question}."))
+
+
 def test_a_false_start_is_left_out(statements):
     assert statements("Microsoft bought -- no, Google bought GitHub in 2018.") == ["Google bought GitHub in 2018."]
 
