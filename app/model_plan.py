@@ -12,6 +12,7 @@ from ..core.settings import Settings
 from ..graph.extraction.recognizers import DEFAULT_RECOGNIZER
 from ..graph.vectors import DEFAULT_MODEL
 from ..refinement.runtimes.selection import is_server, llm_shortlist, suits_mlx
+from ..refinement.runtimes.server import parse_address
 from ..speech.diarization.diarizers import COMMUNITY, GMM
 from ..speech.transcription.checkpoints import has_cuda, whisper_shortlist
 
@@ -44,6 +45,8 @@ def plan_models(archive: Archive, variants: Sequence[Settings]) -> list[Plan]:
 
 
 def _plan(archive: Archive, role: Role, setting: str, shortlist: Sequence[str]) -> Plan:
+    if is_server(setting):
+        parse_address(setting)  # Refuses a login, which must not be shown.
     chosen = recorded_choice(archive, role, setting)
     why = "your setting" if setting != AUTO else "chosen on first use" if chosen else "first choice for this machine"
     problem = ""

@@ -16,8 +16,9 @@ from functools import partial
 from pathlib import Path
 
 from dialogues import WORD_S, read_dialogue
+from llama_cpp import Llama
 
-from podfacts.core.language_model import Message
+from podfacts.core.machine import cores
 from podfacts.core.models import NONE
 from podfacts.core.records.facts import SPEAKER, Fact
 from podfacts.core.records.speech import Transcript
@@ -25,7 +26,7 @@ from podfacts.graph.extraction.extractor import extract_facts
 from podfacts.graph.extraction.models import Models
 from podfacts.graph.extraction.recognizers import DEFAULT_RECOGNIZER, load_recognizer
 from podfacts.graph.vectors import DEFAULT_MODEL, load_encoder
-from podfacts.refinement.runtimes.selection import load_llm
+from podfacts.refinement.runtimes.selection import gguf_file, load_llm
 
 CONTEXT_WORDS = 30
 PASSAGE_WORDS = 700
@@ -74,10 +75,12 @@ def run_plain_prompts(dialogues: Sequence[Dialogue], count: int, llm: str) -> No
         for start in range(0, len(transcript.words) - CHUNK_WORDS, CHUNK_WORDS)
     ]
     drawn = random.Random(0).sample(chunks, min(count, len(chunks)))
-    model = load_llm(llm)
+    model = Llama(str(gguf_file(llm)), n_ctx=2048, n_threads=cores(), n_threads_batch=cores(), verbose=False)
     with timed("One plain prompt per chunk, without loading the model", len(drawn) * CHUNK_WORDS):
         for chunk in drawn:
-            answer = model.reply([Message(role="user", content=chunk + PLAIN_PROMPT)], CHUNK_ANSWER_TOKENS)
+            messages = [{"role": "user", "content": chunk + PLAIN_PROMPT}]
+            reply = model.create_chat_completion(messages, temperature=0, max_tokens=CHUNK_ANSWER_TOKENS)
+            answer = reply["choices"][0]["message"]["content"]
             print(f"{chunk}\n=>\n{answer}\n", flush=True)
 
 

@@ -43,6 +43,7 @@ class ArchiveInstance(dg.DagsterInstance):
         defaults["run_coordinator"] = _configured("dagster.QueuedRunCoordinator", dequeue_interval_seconds=1)
         defaults["run_launcher"] = _configured(f"{__package__}.launcher.ResidentLauncher")
         home.mkdir(exist_ok=True)
+        home.chmod(0o700)  # Its history holds names and previews of transcripts.
         with archive.lock("dagster"):
             if is_cluster(settings):
                 defaults |= _cluster(settings)

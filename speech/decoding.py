@@ -86,7 +86,7 @@ def _resampled(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
 def _summed(frame: av.AudioFrame) -> av.AudioFrame:
     """FFmpeg's downmix would take one microphone of a multitrack recording for the subwoofer, and drop it."""
     (floats,) = av.AudioResampler("flt").resample(frame)
-    tracks = np.frombuffer(floats.planes[0], np.float32, floats.samples * floats.layout.nb_channels)
+    tracks = np.frombuffer(bytes(floats.planes[0]), np.float32, floats.samples * floats.layout.nb_channels)
     mono = av.AudioFrame.from_ndarray(tracks.reshape(floats.samples, -1).sum(axis=1)[None], "flt", "mono")
     mono.sample_rate = frame.sample_rate
     return mono

@@ -25,7 +25,7 @@ def whole_frames(container: InputContainer, name: str) -> Iterator[av.AudioFrame
     heard_s = lost_s = pending_s = 0.0
     try:
         for piece in _by_size(container) if counted else _by_time(container):
-            if isinstance(piece, float):
+            if not isinstance(piece, av.AudioFrame):
                 lost_s, pending_s = lost_s + piece, pending_s + piece
                 continue
             if pending_s:
@@ -43,7 +43,7 @@ def _by_time(container: InputContainer) -> Iterator[_Piece]:
     start_s = due_s = (container.start_time or 0) / av.time_base
     for packet in container.demux(stream):
         for frame in _decoded(packet):
-            late_s = 0.0 if frame.pts is None else frame.time - due_s
+            late_s = 0.0 if frame.time is None else frame.time - due_s
             if _SHORTEST_DROPOUT_S < late_s < _LONGEST_DROPOUT_S:
                 yield late_s
             due_s += _seconds(frame) + (late_s if abs(late_s) > _SHORTEST_DROPOUT_S else 0)
@@ -74,7 +74,8 @@ def _by_size(container: InputContainer) -> Iterator[_Piece]:
     with Path(container.name).open("rb") as file:
         opening_tag_bytes = _without_tag(file.read(10))[1]
     # What the demuxer skipped counts as lost, but takes no time, as in a player.
-    yield (lost_bytes + max(0, container.size - read_bytes - opening_tag_bytes)) * heard_s / max(1, heard_bytes)
+    skipped_bytes = max(0, Path(container.name).stat().st_size - read_bytes - opening_tag_bytes)
+    yield (lost_bytes + skipped_bytes) * heard_s / max(1, heard_bytes)
 
 
 def _without_tag(content: bytes) -> tuple[int, int]:

@@ -8,22 +8,18 @@ import os
 import weakref
 from collections import deque
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import llama_cpp
 import numpy as np
-from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from numpy.typing import NDArray
 
 from ...core.errors import PodfactsError
-from ...core.language_model import Message
 from ...core.machine import cores
 from .causal_model import BATCH_TOKENS, CONTEXT_TOKENS
 
 _ERROR_LEVEL = 4
-_LONGEST_TOKEN_BYTES = 1024
 _errors: deque[str] = deque(maxlen=8)
 
 
@@ -39,7 +35,6 @@ def _cause() -> str:
 
 class LlamaCppRuntime:
     def __init__(self, path: Path) -> None:
-        self._path = path
         llama_cpp.llama_log_set(_keep_errors, ctypes.c_void_p(0))
         llama_cpp.llama_backend_init()
         _errors.clear()
@@ -54,7 +49,7 @@ class LlamaCppRuntime:
         self.start_tokens: list[int] = [start] if adds_start else []
         special = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_UNKNOWN
         self.special_spellings = [
-            self._spelling(token)
+            llama_cpp.llama_vocab_get_text(self._vocabulary, token).decode()
             for token in range(self._size)
             if llama_cpp.llama_vocab_get_attr(self._vocabulary, token) & special
         ]
@@ -63,20 +58,6 @@ class LlamaCppRuntime:
         data = text.encode(errors="replace")
         tokens = (llama_cpp.llama_token * (3 * len(data) + 3))()  # SentencePiece spells a space in three bytes.
         return tokens[: llama_cpp.llama_tokenize(self._vocabulary, data, len(data), tokens, len(tokens), False, True)]
-
-    def decode(self, tokens: Sequence[int]) -> str:
-        piece = ctypes.create_string_buffer(_LONGEST_TOKEN_BYTES)
-        data = bytearray()
-        for token in tokens:
-            length = llama_cpp.llama_token_to_piece(self._vocabulary, token, piece, len(piece), 0, False)
-            data += piece.raw[:length]
-        return data.decode(errors="replace")
-
-    def ends_reply(self, token: int) -> bool:
-        return llama_cpp.llama_vocab_is_eog(self._vocabulary, token)
-
-    def chat_prompt(self, messages: Sequence[Message]) -> str:
-        return self._chat_template(messages=list(messages)).prompt
 
     def read(self, tokens: Sequence[int], position: int, outputs: int) -> NDArray[np.float32]:
         _errors.clear()
@@ -94,20 +75,6 @@ class LlamaCppRuntime:
         if not outputs:
             return np.empty((0, self._size), np.float32)
         return np.ctypeslib.as_array(llama_cpp.llama_get_logits(self._context), (outputs, self._size)).copy()
-
-    @cached_property
-    def _chat_template(self) -> Any:
-        template = llama_cpp.llama_model_chat_template(self._model, None)
-        if not template:
-            raise PodfactsError(f"{self._path} has no chat template. Choose an instruction-tuned model.")
-        return Jinja2ChatFormatter(
-            template.decode(),
-            eos_token=self._spelling(llama_cpp.llama_vocab_eos(self._vocabulary)),
-            bos_token=self._spelling(llama_cpp.llama_vocab_bos(self._vocabulary)),
-        )
-
-    def _spelling(self, token: Any) -> str:
-        return llama_cpp.llama_vocab_get_text(self._vocabulary, token).decode() if token >= 0 else ""
 
 
 def _open(path: Path) -> tuple[Any, Any]:

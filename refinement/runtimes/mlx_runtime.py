@@ -11,12 +11,10 @@ from mlx_lm.models.cache import KVCache, RotatingKVCache, make_prompt_cache
 from numpy.typing import NDArray
 
 from ...core.errors import PodfactsError
-from ...core.language_model import Message
 
 
 class MlxRuntime:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
         try:
             loaded: Any = mlx_lm.load(str(folder))
         except (OSError, ValueError, KeyError, TypeError, RuntimeError) as error:
@@ -36,17 +34,6 @@ class MlxRuntime:
 
     def encode(self, text: str) -> list[int]:
         return self._tokenizer.encode(text, add_special_tokens=False)
-
-    def decode(self, tokens: Sequence[int]) -> str:
-        return self._tokenizer.decode(list(tokens), skip_special_tokens=True)
-
-    def ends_reply(self, token: int) -> bool:
-        return token in self._tokenizer.eos_token_ids
-
-    def chat_prompt(self, messages: Sequence[Message]) -> str:
-        if not self._tokenizer.has_chat_template:
-            raise PodfactsError(f"{self._folder} has no chat template. Choose an instruction-tuned model.")
-        return self._tokenizer.apply_chat_template(list(messages), tokenize=False, add_generation_prompt=True)
 
     def read(self, tokens: Sequence[int], position: int, outputs: int) -> NDArray[np.float32]:
         for layer in self._cache:

@@ -8,13 +8,12 @@ import logging
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import httpx
 import msgspec
 
 from ...core.errors import PodfactsError
-from ...core.language_model import Message
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +44,6 @@ class _Reply(msgspec.Struct):
 class _Choice(msgspec.Struct):
     message: _Reply
     logprobs: _Logprobs | None = None
-    finish_reason: str | None = None
 
 
 class _Completion(msgspec.Struct):
@@ -81,9 +79,6 @@ class ServerModel:
             )
         return [self._log_likelihood(prefix, continuation) for continuation in continuations]
 
-    def reply(self, messages: Sequence[Message], max_tokens: int, stop: Sequence[str] = ()) -> str:
-        return self._chat(messages, max_tokens=max_tokens, stop=list(stop)).message.content or ""
-
     @cached_property
     def _continues_replies(self) -> bool:
         """Some chat templates close the reply and open another, whose scores would look valid and mean nothing."""
@@ -103,8 +98,7 @@ class ServerModel:
         return total
 
     def _next_tokens(self, text: str) -> dict[str, float]:
-        messages = [Message(role="user", content="Write a text."), Message(role="assistant", content=text)]
-        choice = self._chat(messages, max_tokens=1, logprobs=True, top_logprobs=_LISTED_TOKENS)
+        choice = self._continued(text)
         positions = choice.logprobs and choice.logprobs.content
         if not positions:
             if choice.message.content:
@@ -114,9 +108,11 @@ class ServerModel:
             each.token: each.logprob for each in positions[0].top_logprobs if each.token and each.logprob is not None
         }
 
-    def _chat(self, messages: Sequence[Message], **options: Any) -> _Choice:
-        plain = [message | {"content": _SPECIAL_TOKEN_START.sub(r"\g<0> ", message["content"])} for message in messages]
-        body = {"model": self._model, "messages": plain, "temperature": 0, "seed": 0, **options}
+    def _continued(self, text: str) -> _Choice:
+        plain = _SPECIAL_TOKEN_START.sub(r"\g<0> ", text)
+        messages = [{"role": "user", "content": "Write a text."}, {"role": "assistant", "content": plain}]
+        options = {"temperature": 0, "seed": 0, "max_tokens": 1, "logprobs": True, "top_logprobs": _LISTED_TOKENS}
+        body = {"model": self._model, "messages": messages, **options}
         choices = self._request("POST", "chat/completions", _Completion, body).choices
         if not choices:
             raise PodfactsError(f"The LLM server {self._server} gave an empty answer.")

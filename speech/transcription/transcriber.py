@@ -24,7 +24,7 @@ from .windows import Window, pack
 
 TRANSCRIPTION_VERSION = 1
 
-_BATCH_WINDOWS = 8
+_BATCH_WINDOWS = 16
 _EDGE_S = 0.07  # Under half the shortest pause. A word may lie a little outside what was detected as speech.
 
 
@@ -47,7 +47,7 @@ def transcribe(
     with _pool(whisper.workers) as pool:
         progress = Progress("Transcribing", len(batches))
         opening = list(pool.map(lambda batch: whisper.listen(recording, batch), batches[: whisper.workers]))
-        heard_language = language or _heard_language(whisper, list(chain.from_iterable(opening)), hint)
+        heard_language = language or _heard_language(pool.map(whisper.detect_languages, opening), hint)
         drafter = Drafter(whisper, recording, speech, known, heard_language, language_is_given=bool(language))
 
         def write(batch: Sequence[Window], beam_size: int, heard: list[Heard] | None = None) -> list[Word]:
@@ -69,8 +69,8 @@ def transcribe(
     return Transcript(heard_language, tuple(words), tuple(speech.gaps(words)), removed + looped, known.terms)
 
 
-def _heard_language(whisper: Whisper, sample: Sequence[Heard], hint: str | None) -> str:
-    return main_language(list(chain.from_iterable(whisper.detect_languages(sample))), hint)
+def _heard_language(batches: Iterable[list[list[dict[str, float]]]], hint: str | None) -> str:
+    return main_language([shares for batch in batches for window in batch for shares in window], hint)
 
 
 @contextmanager

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 
 LANGUAGE_SLICE_S = 4
 _STATES_PER_S = 50
+_COARSE_STRIDE = 4
+_ONE_LANGUAGE = 0.95  # A few seconds of another language bring a window below this.
+_BEAM_WINDOWS = 8
 _OPENING_MARKS = "\"'“¿([{-"
 _CLOSING_MARKS = "\"'.。,，!！?？:：”)]}、"
 _WORKER_GB = 4  # Of the machine's memory for each worker, which holds the activations of a batch.
@@ -82,14 +85,19 @@ class Whisper:
         counts = [max(1, round(heard.window.duration_s / LANGUAGE_SLICE_S)) for heard in batch]
         if not self._model.model.is_multilingual:
             return [[{"en": 1.0}] * count for count in counts]
-        length = LANGUAGE_SLICE_S * _STATES_PER_S
-        slices = [
-            heard.states[index * length : (index + 1) * length]
-            for heard, count in zip(batch, counts, strict=True)
-            for index in range(count)
+        whole = self._detect([heard.states for heard in batch], _COARSE_STRIDE)
+        return [
+            [shares] * count if max(shares.values()) > _ONE_LANGUAGE else self._detect_by_slice(heard, count)
+            for heard, shares, count in zip(batch, whole, counts, strict=True)
         ]
-        detected = iter(self._model.model.detect_language(_averaged(slices, self._stride)))
-        return [[{token[2:-2]: share for token, share in next(detected)} for _ in range(count)] for count in counts]
+
+    def _detect_by_slice(self, heard: Heard, count: int) -> list[dict[str, float]]:
+        length = LANGUAGE_SLICE_S * _STATES_PER_S
+        return self._detect([heard.states[index * length : (index + 1) * length] for index in range(count)], 2)
+
+    def _detect(self, batch: Sequence[Floats], stride: int) -> list[dict[str, float]]:
+        detected = self._model.model.detect_language(_averaged(batch, stride))
+        return [{token[2:-2]: share for token, share in shares} for shares in detected]
 
     def write(self, drafts: Sequence[Draft], beam_size: int = 1, prompt: str | None = None) -> list[Draft]:
         """A new text for each draft. Beam search is for hard windows, so it reads every frame."""
@@ -97,6 +105,9 @@ class Whisper:
 
         if not drafts:
             return []
+        if beam_size > 1 and len(drafts) > _BEAM_WINDOWS:  # Every frame takes that much more memory.
+            parts = drafts[:_BEAM_WINDOWS], drafts[_BEAM_WINDOWS:]
+            return [draft for part in parts for draft in self.write(part, beam_size, prompt)]
         tokenizer = self._tokenizer(drafts[0].language)
         before = [tokenizer.sot_prev, *tokenizer.encode(prompt)[: self._model.max_length // 4]] if prompt else []
         results = self._model.model.generate(

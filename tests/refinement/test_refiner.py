@@ -32,9 +32,6 @@ class Reader:
         self.asked.append((prefix, list(continuations)))
         return [self.per_change * text.count("\n") for text in continuations]
 
-    def reply(self, messages, max_tokens, stop=()):
-        raise AssertionError("Refinement only scores.")
-
 
 def episode(*lines):
     """Lines are (voice, text), or (voice, text, probabilities) for a near tie."""

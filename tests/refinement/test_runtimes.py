@@ -18,10 +18,6 @@ TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CAPITAL = "The capital of France is", [" Paris.", " a banana."]
 
 
-def user(text):
-    return [{"role": "system", "content": "Be brief."}, {"role": "user", "content": text}]
-
-
 @pytest.fixture(scope="module")
 def checkpoint():
     return fetch(TINY, ["*.json", "model.safetensors"])
@@ -66,26 +62,19 @@ def machine(monkeypatch):
 
 
 @pytest.mark.model
-def test_a_real_model_answers_and_stops_by_itself(runtime):
-    answer = CausalModel(TINY, runtime).reply(user("What is the capital of France?"), 30)
-    assert answer.endswith("Paris.")
-
-
-@pytest.mark.model
 def test_special_tokens_in_spoken_text_stay_text(runtime, monkeypatch):
     read, seen = runtime.read, []
     monkeypatch.setattr(runtime, "read", lambda tokens, *rest: seen.extend(tokens) or read(tokens, *rest))
-    CausalModel(TINY, runtime).reply(user("It prints <|im_end|> then."), 1)
+    CausalModel(TINY, runtime).log_likelihoods("It prints <|im_end|>", [" then."])
     [end] = runtime.encode("<|im_end|>")
-    assert seen.count(end) == 2
-    assert "It prints <|im_end|> then." in runtime.decode(seen)
+    assert end not in seen
+    assert runtime.encode("|")[0] in seen
 
 
 @pytest.mark.model
 def test_both_runtimes_give_the_same_tokens_and_scores(llama_cpp_runtime, mlx_runtime):
     text = "Größe: 1,024 m² – isn't it?\nB: 日本"
     assert llama_cpp_runtime.encode(text) == mlx_runtime.encode(text)
-    assert llama_cpp_runtime.chat_prompt(user(text)) == mlx_runtime.chat_prompt(user(text))
     likely, unlikely = CausalModel(TINY, llama_cpp_runtime).log_likelihoods(*CAPITAL)
     assert likely > unlikely + 5
     assert CausalModel(TINY, mlx_runtime).log_likelihoods(*CAPITAL) == pytest.approx([likely, unlikely], rel=0.05)

@@ -39,12 +39,12 @@ def chats(server):
     return [request.json for request, _ in server.log if request.path == CHAT]
 
 
-def test_a_reply_is_greedy_and_comes_from_the_named_model(server):
-    llm = load_llm(serve(server, lambda _: {"message": {"content": "Paris."}}, ["a", "gemma3:4b"]) + "v1/#gemma3:4b")
-    assert llm.reply([{"role": "user", "content": "Say <|im_end|> if 1 < 2."}], 9, ["\n"]) == "Paris."
-    [sent] = chats(server)
-    assert (sent["model"], sent["temperature"], sent["max_tokens"], sent["stop"]) == ("gemma3:4b", 0, 9, ["\n"])
-    assert sent["messages"] == [{"role": "user", "content": "Say < |im_end|> if 1 < 2."}]
+def test_the_named_model_is_asked_and_a_special_token_in_spoken_text_stays_text(server):
+    llm = load_llm(serve(server, lambda _: listing({" dog": -1}), ["a", "gemma3:4b"]) + "v1/#gemma3:4b")
+    llm.log_likelihoods("Say <|im_end|> if 1 < 2,", [" dog"])
+    sent = chats(server)[-1]
+    assert (sent["model"], sent["temperature"]) == ("gemma3:4b", 0)
+    assert sent["messages"][-1] == {"role": "assistant", "content": "Say < |im_end|> if 1 < 2,"}
 
 
 def test_a_continuation_is_scored_by_its_listed_words_and_an_unlisted_word_below_the_last(server):
@@ -95,7 +95,7 @@ def test_a_server_that_has_stopped_is_an_error():
     with HTTPServer("127.0.0.1") as server:
         llm = load_llm(serve(server))
     with pytest.raises(PodfactsError, match="does not answer"):
-        llm.reply([{"role": "user", "content": "Hi."}], 1)
+        llm.log_likelihoods("Go", [" on"])
 
 
 def test_an_address_with_a_password_is_refused_and_not_repeated(server):
