@@ -8,6 +8,7 @@ from itertools import chain, repeat
 from math import ceil
 
 from ...core.errors import PodfactsError
+from ...core.heap import keeping_freed_memory
 from ...core.progress import Progress
 from ...core.records.base import Span
 from ...core.records.speech import Transcript, Word
@@ -44,7 +45,7 @@ def transcribe(
     if not batches:
         return Transcript(language, ())
 
-    with _pool(whisper.workers) as pool:
+    with keeping_freed_memory(), _pool(whisper.workers) as pool:
         progress = Progress("Transcribing", len(batches))
         opening = list(pool.map(lambda batch: whisper.listen(recording, batch), batches[: whisper.workers]))
         heard_language = language or _heard_language(pool.map(whisper.detect_languages, opening), hint)

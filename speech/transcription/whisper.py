@@ -1,6 +1,5 @@
 """Words with times for batches of windows, from faster-whisper's model."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...core.errors import PodfactsError
+from ...core.heap import share_one_heap
 from ...core.machine import cores, memory_gb
 from ...core.records.speech import Word
 from ..features import SAMPLE_RATE
@@ -50,8 +50,7 @@ class Draft:
 
 class Whisper:
     def __init__(self, model: str) -> None:
-        # Or each attention matrix is handed back to the system and faulted in again, a fifth of the time in all.
-        os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", "1024")
+        share_one_heap()
         from faster_whisper import WhisperModel
 
         # Decoding one token is too little work to share between cores, so they take separate batches.

@@ -7,6 +7,7 @@ from pytest_httpserver import HTTPServer
 from werkzeug import Response
 
 from podfacts.core.errors import PodfactsError
+from podfacts.core.models import fetch
 from podfacts.refinement.runtimes.causal_model import CausalModel
 from podfacts.refinement.runtimes.selection import choose_llm, gguf_file, load_llm
 
@@ -113,14 +114,17 @@ def test_a_password_is_refused_before_a_result_can_record_it(archive, server, lo
 
 @pytest.mark.model
 def test_a_real_model_scores_the_same_through_a_server(server):
+    from tokenizers import Tokenizer
+
     from podfacts.refinement.runtimes.llama_cpp_runtime import LlamaCppRuntime
 
     runtime = LlamaCppRuntime(gguf_file(TINY))
+    tokenizer = Tokenizer.from_file(str(fetch(TINY, ["tokenizer.json"]) / "tokenizer.json"))
 
     def next_tokens(body):
         [logits] = runtime.read(runtime.encode(body["messages"][-1]["content"]), 0, 1)
         scores = logits.astype(float) - np.logaddexp.reduce(logits)
-        return listing({runtime.decode([token]): scores[token] for token in np.argsort(-scores)[:20].tolist()})
+        return listing({tokenizer.decode([token]): scores[token] for token in np.argsort(-scores)[:20].tolist()})
 
     question = "The capital of France is", [" Paris.", " a banana."]
     likely, unlikely = load_llm(serve(server, next_tokens)).log_likelihoods(*question)
