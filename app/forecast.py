@@ -12,7 +12,7 @@ from ..core.slots import AUDIO
 from ..feeds.media import local_path
 
 # Core-seconds for a second of audio, as docs/benchmarks.md measures them with the default models.
-_USUAL_COST = {"transcript": 0.19, "diarization": 0.03, "refinement": 0.02, "facts": 0.05}
+_USUAL_COST = {"transcript": 0.21, "diarization": 0.01, "refinement": 0.005, "facts": 0.03}
 _EPISODE_S = 2.0  # Dagster, and the stages that cost next to nothing.
 _USUAL_DURATION_S = 3600.0
 _ENOUGH_AUDIO_S = 1200  # With less, loading the models is much of the time.

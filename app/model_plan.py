@@ -39,8 +39,8 @@ def plan_models(archive: Archive, variants: Sequence[Settings]) -> list[Plan]:
         "sentence vectors": (DEFAULT_MODEL,),
     }
     with ThreadPoolExecutor() as pool:
-        uses = dict.fromkeys((role, settings.models[role]) for role in shortlists for settings in variants)
-        plans = pool.map(lambda use: _plan(archive, *use, shortlists[use[0]]), uses)
+        uses: list[tuple[Role, str]] = [(role, each.models[role]) for role in shortlists for each in variants]
+        plans = pool.map(lambda use: _plan(archive, use[0], use[1], shortlists[use[0]]), dict.fromkeys(uses))
     return [replace(plan, device=_device(plan.role, plan.model)) for plan in plans]
 
 

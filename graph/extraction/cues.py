@@ -70,7 +70,10 @@ def cues_of(candidate: Candidate, passage: Sequence[Clause], grammar: Grammar) -
 
 def _kind_by_wording(tokens: Tokens, grammar: Grammar) -> FactKind:
     text = plain(tokens)
-    return next((kind for kind, cue in grammar.kind_cues if cue.search(text)), "claim")
+    for kind, cue in grammar.kind_cues:
+        if cue.search(text):
+            return kind
+    return "claim"
 
 
 def _contents(tokens: Tokens, grammar: Grammar) -> Counter[str]:

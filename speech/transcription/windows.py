@@ -9,13 +9,12 @@ from itertools import accumulate
 import numpy as np
 
 from ...core.records.base import Span
-from ..activity import STEP_S, runs
+from ..activity import STEP_S
 from ..recording import Floats
 
 WINDOW_S = 29.9
-_MARGIN_S = 0.2  # Kept around speech, because detection clips soft starts and ends.
+_MARGIN_S = 0.25  # Kept around speech, because detection clips soft starts and ends.
 _EARLIEST_CUT_S = 24.0
-_PAUSE_STEPS = 5
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Window:
 
 
 def pack(speech: Sequence[Span], probabilities: Floats, duration_s: float) -> list[Window]:
-    """Windows that hold all of `speech` once, each cut at the last pause that fits."""
+    """Windows that hold all of `speech` once, each cut at the clearest pause near its end."""
     windows: list[Window] = []
     pending: list[Span] = []
     for piece in _with_margins(speech, duration_s):
@@ -69,15 +68,9 @@ def _with_margins(speech: Sequence[Span], duration_s: float) -> Iterator[Span]:
 
 
 def _clearest_pause(window: Window, probabilities: Floats) -> float:
-    """A time in the recording: the last pause or join of two pieces that fits, else the least speech-like moment."""
+    """A time in the recording: the last join of two pieces that fits, else the least speech-like moment."""
     ends = accumulate(piece.end_s - piece.start_s for piece in window.pieces)
     joins = [piece.end_s for piece, end in zip(window.pieces, ends, strict=True) if _EARLIEST_CUT_S <= end <= WINDOW_S]
-    last = window.locate(WINDOW_S, WINDOW_S).start_s
-    earliest_s = max(piece.start_s for piece in window.pieces if piece.start_s <= last) + _MARGIN_S
-    first, end = int(max(earliest_s, last - (WINDOW_S - _EARLIEST_CUT_S)) / STEP_S) + 1, int(last / STEP_S)
-    pauses = [run for run in runs(probabilities[first:end] < 0.35).tolist() if run[1] - run[0] >= _PAUSE_STEPS]
-    if pauses:
-        return (first + sum(pauses[-1]) / 2) * STEP_S
     if joins:
         return joins[-1]
     candidates = window.locate(_EARLIEST_CUT_S, WINDOW_S)
