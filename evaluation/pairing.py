@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path, PurePosixPath
-from urllib.parse import unquote, urlsplit
 
 from ..core.errors import PodfactsError
 from ..core.records.base import Record
 from ..core.records.feed import Episode
+from ..feeds.addresses import file_name
 from ..feeds.transcripts.reading import NoTranscriptError
 from .labels import plain, some_of
 from .nist import read_rttm, read_stm, read_uem
@@ -116,7 +116,7 @@ def _index(episodes: Sequence[Episode]) -> list[dict[str, list[Episode]]]:
     """By id, by guid, by title, and by the name of the media file."""
     index: list[dict[str, list[Episode]]] = [defaultdict(list) for _ in range(4)]
     for episode in episodes:
-        media = PurePosixPath(unquote(urlsplit(episode.media).path).replace("\\", "/")).stem
+        media = PurePosixPath(file_name(episode.media)).stem
         for table, name in zip(index, (episode.episode_id, episode.guid, episode.title, media), strict=True):
             table[_key(name)].append(episode)
     return index

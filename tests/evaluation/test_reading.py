@@ -113,6 +113,13 @@ def test_a_file_is_named_after_an_id_guid_title_or_media_file(paired, name):
     assert references[EPISODES[0]].speech == (Speech(1, 2, "Ann Lee"),)
 
 
+def test_a_broken_media_address_stops_no_evaluation_and_a_file_name_may_hold_a_hash(tmp_path):
+    broken = Episode("show_5", "show", "five", "Five", "https://[cdn/five.mp3")
+    numbered = Episode("show_6", "show", "six", "Six", "/audio/talk #12.mp3")
+    (tmp_path / "talk #12.rttm").write_text(RTTM)
+    assert list(pair_references([tmp_path], [broken, numbered], bool).references) == [numbered]
+
+
 def test_each_recording_of_a_file_finds_its_episode_or_says_why_not(paired):
     pairing = paired({"all.rttm": "".join(RTTM.replace("two", key) for key in ("two", "Bonus", "Later", "thre"))})
     assert list(pairing.references) == [EPISODES[1]]
