@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from ..core.episode_state import EpisodeState
 from ..core.errors import PodfactsError
-from ..core.files import digest, file_sha256
-from ..core.records.speech import Audio, Script
+from ..core.files import FileVersion, digest, file_sha256, file_version
+from ..core.records.speech import MAX_HOURS, Audio, Script
 from ..core.slots import AUDIO
 from ..core.store import Summary
 from ..feeds.addresses import is_web
@@ -43,9 +43,8 @@ def _stored(work: EpisodeWork) -> Audio | None:
     return work.read(AUDIO) if AUDIO.stamp(work.folder) else None
 
 
-def _file_version(path: Path) -> tuple[int, int] | None:
-    status = path.stat() if path.is_file() else None
-    return status and (status.st_size, status.st_mtime_ns)
+def _file_version(path: Path) -> FileVersion | None:
+    return file_version(path) if path.is_file() else None
 
 
 def _inputs(work: EpisodeWork) -> object:
@@ -57,7 +56,7 @@ def _inputs(work: EpisodeWork) -> object:
     return (version, SCRIPT_VERSION, _script_version(work, source)) if source else version
 
 
-def _script_version(work: EpisodeWork, source: str | None) -> tuple[int, int] | None:
+def _script_version(work: EpisodeWork, source: str | None) -> FileVersion | None:
     if not source or not Path(source).is_absolute():
         return None
     return _file_version(Path(source)) or ((stored := _stored(work)) and stored.script_version)
@@ -122,7 +121,7 @@ def _download(work: EpisodeWork) -> Audio:
 
 
 def _described(path: Path, name: str) -> Audio:
-    from ..speech.decoding import MAX_HOURS, probe_duration_s
+    from ..speech.decoding import probe_duration_s
 
     duration_s = probe_duration_s(path, name)
     if duration_s > MAX_HOURS * 3600:

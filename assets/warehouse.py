@@ -6,13 +6,9 @@ from .pipeline import UPSTREAM
 from .workspace import Workspace
 
 
-def _people(workspace: Workspace) -> dict[str, str]:
-    return {person.person_id: person.name for person in workspace.roster.people}
-
-
 def pending_warehouse(workspace: Workspace) -> str | None:
     """The fingerprint that publishing would give, or None if the database is current."""
-    return pending_publication(workspace.archive, workspace.shows, _people(workspace))
+    return pending_publication(workspace.archive, workspace.shows, workspace.roster.names)
 
 
 @dg.asset(deps=sorted(UPSTREAM["warehouse"]), group_name="archive", kinds={"duckdb"})
@@ -20,5 +16,5 @@ def warehouse(workspace: dg.ResourceParam[Workspace]) -> dg.MaterializeResult:
     """`podfacts.duckdb`: every finished stage of every episode, with names and verdicts applied."""
     fresh = Workspace(workspace.archive)
     with plain_failures():
-        counts = publish(fresh.archive, fresh.shows, _people(fresh))
+        counts = publish(fresh.archive, fresh.shows, fresh.roster.names)
     return dg.MaterializeResult(metadata={"path": dg.MetadataValue.path(fresh.archive.database), **counts})

@@ -6,18 +6,18 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from .archive import read_json, write_json
 from .failures import FAILURE_SUFFIX, Failure, clear_failure, read_failure
-from .files import write_atomically
+from .files import CLOCK_STEP_NS, write_atomically
 from .slots import EPISODE_SLOTS
 from .store import Slot, Stamp
 
 _REQUEST = "request.json"
 _WITHDRAWN = "withdrawn"
-_CLOCK_STEP_NS = 3 * 10**9  # Two changes this close together may leave a folder with the same time.
 
+R = TypeVar("R")
 _Stamps = dict[str, Stamp]  # By stage.
 
 
@@ -49,7 +49,7 @@ class EpisodeState:
         if not self._files:
             return {}, {}
         changed_ns = self.folder.stat().st_ctime_ns
-        is_at_rest = time.time_ns() - changed_ns > _CLOCK_STEP_NS
+        is_at_rest = time.time_ns() - changed_ns > CLOCK_STEP_NS
         return _remembered_results(str(self.folder), changed_ns) if is_at_rest else _read_results(self.folder)
 
     @property
@@ -60,6 +60,10 @@ class EpisodeState:
     def finished(self) -> _Stamps:
         """The results that fit together. Turns, say, are worthless once their transcript has been made again."""
         return self._results[1]
+
+    def result(self, slot: Slot[R]) -> R | None:
+        """None unless it is finished."""
+        return slot.read(self.folder) if slot.name in self.finished else None
 
     @cached_property
     def failures(self) -> list[Failure]:

@@ -5,12 +5,16 @@ import hashlib
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 
 from .errors import PodfactsError
+
+CLOCK_STEP_NS = 3 * 10**9  # Two changes this close together may leave a file or folder with the same time.
+
+FileVersion = tuple[int, int]  # Its size and time.
 
 
 @contextmanager
@@ -35,6 +39,13 @@ def write_atomically(path: Path, content: bytes) -> None:
 def digest(*values: object) -> str:
     """A short hash of records and plain values that is the same in every process."""
     return hashlib.sha256(msgspec.json.encode(values, order="deterministic")).hexdigest()[:24]
+
+
+def file_version(path: Path) -> FileVersion | None:
+    with suppress(FileNotFoundError):
+        found = path.stat()
+        return found.st_size, found.st_mtime_ns
+    return None
 
 
 def file_sha256(path: Path) -> str:

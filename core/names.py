@@ -84,10 +84,10 @@ def _parts(name: str) -> tuple[str, ...]:
 
 
 def _same_word(a: str, b: str) -> bool:
-    return a == b or _without_umlauts(a) == _without_umlauts(b)
+    return a == b or without_umlauts(a) == without_umlauts(b)
 
 
-def _without_umlauts(word: str) -> str:
+def without_umlauts(word: str) -> str:
     """Mueller is Müller. The e of a final "oe" or "ue" is no umlaut: Joe is not Jo."""
     return re.sub(r"(?<=[aou])e(?=.)", "", word)
 

@@ -11,8 +11,7 @@ from pathlib import Path
 
 from ..core.errors import PodfactsError
 from ..core.records.base import Span
-from ..core.records.speech import Speech
-from ..feeds.transcripts.cues import MAX_HOURS
+from ..core.records.speech import MAX_HOURS, Speech
 from .reference import Line, Reference
 from .text import read_lines
 

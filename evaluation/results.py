@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import TypeVar
 
 from ..core.archive import Archive
 from ..core.episode_state import EpisodeState
@@ -11,11 +10,8 @@ from ..core.records.feed import Cast, Episode
 from ..core.records.speech import Audio, Diarization, Speech, Transcript
 from ..core.records.turns import Identification, Naming, Refinement, Turn
 from ..core.slots import AUDIO, CAST, DIARIZATION, IDENTIFICATION, REFINEMENT, TRANSCRIPT, VERIFICATION
-from ..core.store import Slot
 from ..refinement.verifier import verify
 from .stretches import stretches, track
-
-R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -42,19 +38,15 @@ class Results:
     @classmethod
     def of(cls, archive: Archive, episode: Episode) -> "Results":
         state = EpisodeState(archive.episode_folder(episode.episode_id))
-
-        def finished(slot: Slot[R]) -> R | None:
-            return slot.read(state.folder) if slot.name in state.finished else None
-
         scored = (TRANSCRIPT.name, DIARIZATION.name, REFINEMENT.name)
         return cls(
             episode,
-            finished(CAST) or Cast(),
+            state.result(CAST) or Cast(),
             AUDIO.read(state.folder),
-            finished(TRANSCRIPT),
-            finished(DIARIZATION),
-            finished(IDENTIFICATION),
-            finished(REFINEMENT),
+            state.result(TRANSCRIPT),
+            state.result(DIARIZATION),
+            state.result(IDENTIFICATION),
+            state.result(REFINEMENT),
             VERIFICATION.name in state.finished,
             {stage: stamp.model for stage, stamp in state.finished.items() if stage in scored and stamp.model},
         )
@@ -113,4 +105,4 @@ class Results:
             return set()
         refinement, episode = self.refinement or Refinement(identification.turns), self.episode
         verdict = verify(episode.episode_id, self.cast, identification, refinement, self.audio.duration_s, None)
-        return {finding.voice for finding in verdict.findings if finding.severity == "discrepancy"}
+        return verdict.disputed_voices

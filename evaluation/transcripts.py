@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
 from pathlib import Path
 
 from ..core.records.base import Span
@@ -41,11 +40,9 @@ def _timed(script: Script) -> Reference:
         """As written, since the user's other files know a "Speaker 2" by that label."""
         return (script.names.get(voice) or script.labels.get(voice, _UNLABELLED)) if script.has_speakers else NOBODY
 
-    edges = pairwise([*(change.first_word for change in script.changes), len(script.words)])
     lines = [
-        Line(label(change.voice), word.text, Span(word.start_s, word.end_s))
-        for change, (first, end) in zip(script.changes, edges, strict=True)
-        for word in script.words[first:end]
+        Line(label(voice), word.text, Span(word.start_s, word.end_s))
+        for word, voice in zip(script.words, script.word_voices, strict=True)
     ]
     speech = [Speech(each.start_s, each.end_s, label(each.voice)) for each in script.speech if script.has_speakers]
     return Reference(tuple(speech), tuple(lines), timed_by_lines=True)

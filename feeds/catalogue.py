@@ -44,6 +44,11 @@ def show_path(archive: Archive, show_id: str) -> Path:
     return archive.shows_folder / f"{show_id}.json"
 
 
+def shows_called(shows: Sequence[Show], name: str) -> list[Show]:
+    """By id or title, in any case."""
+    return [show for show in shows if name.casefold() in (show.show_id, show.title.casefold())]
+
+
 def show_of_folder(shows: Sequence[Show], folder: Path) -> Show | None:
     """The folder's own show, or that of the nearest subscribed folder above it."""
     holders = [

@@ -20,7 +20,7 @@ from .transcripts.reading import NoTranscriptError, read_script
 
 _LANGUAGE_TAG = re.compile(r"\.[a-z]{2}(?:-\w{2,4})?$")  # As in "talk.en.vtt".
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 
 def file_item(path: Path, known: Mapping[str, Episode]) -> Episode:
@@ -59,7 +59,7 @@ def _recording_items(paths: Iterable[Path], known: Mapping[str, Episode]) -> Ite
         try:
             yield known.get(str(path)) or _recording_item(path)
         except PodfactsError as error:
-            logger.warning("%s It is left out.", error)
+            log.warning("%s It is left out.", error)
 
 
 def _with_transcript(item: Episode, paths: Sequence[Path], archive: Archive) -> Episode:
@@ -71,7 +71,7 @@ def _with_transcript(item: Episode, paths: Sequence[Path], archive: Archive) -> 
     scripts = _scripts(paths)
     paths = [path for path in scripts if not _has_language_tag(path)] or list(scripts)
     if len(set(map(_name, filter(_has_language_tag, paths)))) > 1:
-        logger.warning("%s has transcripts in several languages. To use one, ingest it by its name.", item.media)
+        log.warning("%s has transcripts in several languages. To use one, ingest it by its name.", item.media)
         paths = []
     best = max(paths, key=lambda path: (bool(scripts[path].names), scripts[path].has_speakers), default=None)
     return replace(item, transcript=best and str(best), transcript_copies=())
@@ -102,7 +102,7 @@ def _scripts(paths: Iterable[Path]) -> dict[Path, Script]:
         except PodfactsError as error:
             # Chapters and downloaders' notes are JSON too.
             if not (isinstance(error, NoTranscriptError) and path.suffix.lower() == ".json"):
-                logger.warning("%s It is left out.", error)
+                log.warning("%s It is left out.", error)
     return scripts
 
 

@@ -15,7 +15,7 @@ from .folders import file_item, folder_items
 from .keys import mint_episode_id
 from .media import has_recording
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 
 def store_media(archive: Archive, path: Path, kind: Literal["folder", "files"], *, is_poll: bool) -> Listing:
@@ -34,7 +34,7 @@ def store_media(archive: Archive, path: Path, kind: Literal["folder", "files"], 
         for item in items:
             previous = stored.get(item.media) or _awaiting_recording(stored, item, listed)
             if previous and previous.show_id != show.show_id:
-                logger.info("%s is already an episode of the show %s.", item.media, previous.show_id)
+                log.info("%s is already an episode of the show %s.", item.media, previous.show_id)
                 continue
             episode_id = (
                 previous.episode_id

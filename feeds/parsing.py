@@ -29,7 +29,7 @@ _FOREIGN = frozenset({"liveitem", "owner", "chapters", "alternateenclosure", "so
 _NOT_MEDIA = re.compile(r"image/|text/|application/(pdf|json|epub|zip|x-bittorrent|x-shockwave)")
 _NOT_MEDIA_NAME = re.compile(r"(?i)\.(jpe?g|png|gif|webp|pdf|zip|html?|txt|torrent)$")
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 
 def parse_feed(data: bytes, address: str, name: str, *, source: str = "", content_type: str = "") -> Page:
@@ -50,7 +50,7 @@ def parse_feed(data: bytes, address: str, name: str, *, source: str = "", conten
     if not complete:
         if not items:
             raise PodfactsError(f"{name} breaks off before its first episode.")
-        logger.warning("%s breaks off. Its first %d episodes were read.", name, len(items))
+        log.warning("%s breaks off. Its first %d episodes were read.", name, len(items))
     next_page = next((link.get("href") for link in feed.get("links", ()) if link.get("rel") == "next"), None)
     new_address = _field(feed, "itunes_new-feed-url")
     return Page(

@@ -15,7 +15,7 @@ from .parsing import MAX_FEED_BYTES, parse_feed
 MAX_PAGES = 1_000
 MAX_MOVES = 5
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def _at_newest_address(first: RemoteFeed) -> RemoteFeed:
         try:
             moved = _follow(target, feed)
         except PodfactsError as error:
-            logger.warning("%s names a new address that fails, so the old one is kept: %s", feed.page.title, error)
+            log.warning("%s names a new address that fails, so the old one is kept: %s", feed.page.title, error)
             return replace(feed, validators=Validators())
         if feed_identity(moved.source) in left or len(left) > MAX_MOVES:
             return first
@@ -63,13 +63,13 @@ def _with_all_pages(feed: RemoteFeed) -> RemoteFeed:
         text_size += sum(len(item.description) for item in page.items)
         if len(seen_addresses) > MAX_PAGES or len(items) > MAX_EPISODES or text_size > MAX_FEED_BYTES:
             limits = f"{MAX_PAGES:,} pages, {MAX_EPISODES:,} episodes or {MAX_FEED_BYTES >> 20} MB of text"
-            logger.warning("%s goes on past the limit of %s. The rest is left out.", feed.page.title, limits)
+            log.warning("%s goes on past the limit of %s. The rest is left out.", feed.page.title, limits)
             break
         try:
             later = _follow(page.next_page, feed)
         except PodfactsError as error:
             number = len(seen_addresses)
-            logger.warning("Page %d of %s is left for the next poll: %s", number, feed.page.title, error)
+            log.warning("Page %d of %s is left for the next poll: %s", number, feed.page.title, error)
             complete = False
             break
         page, complete = later.page, complete and later.page.complete

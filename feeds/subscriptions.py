@@ -22,9 +22,7 @@ from .page import Page
 from .parsing import READER_VERSION, parse_feed
 from .reconciling import with_items
 
-__all__ = ["Listing", "expand_source", "poll", "subscribe"]
-
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 
 def expand_source(source: str) -> list[str]:
@@ -121,7 +119,7 @@ def _read_feed_file(archive: Archive, path: Path, known: Show | None) -> Listing
     page = parse_feed(data, str(path), str(path))
     if page.next_page or page.new_address:
         link = "further pages" if page.next_page else "a new address"
-        logger.info("%s names %s, but a feed file is read alone. Give the feed's address to follow that.", path, link)
+        log.info("%s names %s, but a feed file is read alone. Give the feed's address to follow that.", path, link)
     reached = Show("", page.title or path.stem, str(path), validators=validators, media_may_be_private=True)
     return _store_feed(archive, str(path), reached, page)
 
@@ -155,7 +153,7 @@ def _store_feed(archive: Archive, asked: str, reached: Show, page: Page) -> List
         if show != known:
             save_show(archive, show)
     if known and feed_identity(known.source) != feed_identity(show.source):
-        logger.info("%s has moved to %s.", show.title, host_of(show.source) if is_web(show.source) else show.source)
+        log.info("%s has moved to %s.", show.title, host_of(show.source) if is_web(show.source) else show.source)
     return Listing(show, show.listed)
 
 

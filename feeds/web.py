@@ -33,7 +33,7 @@ MIN_BYTES_PER_S = 2_000
 
 T = TypeVar("T")
 
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 logging.getLogger("httpcore").setLevel(logging.INFO)  # Its debug lines quote redirect addresses.
 
 
@@ -76,7 +76,7 @@ def retrying(action: Callable[[], T]) -> T:
         error = state.outcome.exception() if state.outcome else None
         seconds = max(BACKOFF_S * 2 ** (state.attempt_number - 1), getattr(error, "retry_after_s", 0.0))
         if state.attempt_number < ATTEMPTS:
-            logger.info("%s Trying again in %.1f s.", error, seconds)
+            log.info("%s Trying again in %.1f s.", error, seconds)
         return seconds
 
     retry = tenacity.retry_if_exception_type(PassingError)

@@ -84,22 +84,23 @@ def _make_tables(folder: Path) -> None:
     events.dispose()
 
 
-class _Runs(SqliteRunStorage):
+class _OnOneEngine:
+    """Goes before one of Dagster's SQLite storages, which would make an engine for each connection."""
+
     def __init__(self, engine: sqlalchemy.Engine) -> None:
-        super().__init__(str(engine.url))
+        super().__init__(str(engine.url))  # pyright: ignore[reportCallIssue]
         self._engine = engine
 
-    def connect(self) -> _Transaction:  # pyright: ignore[reportIncompatibleMethodOverride]
+    def connect(self) -> Any:
         return self._engine.begin()
 
 
-class _Ticks(SqliteScheduleStorage):
-    def __init__(self, engine: sqlalchemy.Engine) -> None:
-        super().__init__(str(engine.url))
-        self._engine = engine
+class _Runs(_OnOneEngine, SqliteRunStorage):
+    pass
 
-    def connect(self) -> _Transaction:  # pyright: ignore[reportIncompatibleMethodOverride]
-        return self._engine.begin()
+
+class _Ticks(_OnOneEngine, SqliteScheduleStorage):
+    pass
 
 
 class _Events(SqlEventLogStorage):

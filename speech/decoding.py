@@ -14,11 +14,11 @@ from av.error import FFmpegError
 
 from ..core.errors import PodfactsError
 from ..core.models import cache_folder
+from ..core.records.speech import MAX_HOURS
 from .dropouts import whole_frames
 from .features import FRAMES_PER_S, SAMPLE_RATE
 from .recording import Floats, Recording
 
-MAX_HOURS = 24
 _FRAME = SAMPLE_RATE // FRAMES_PER_S
 _BLOCK = 10 * SAMPLE_RATE
 # Playlist formats (hls, concat) are left out: they would let a download name other files to read.

@@ -6,7 +6,7 @@ import typer
 
 from ...core.archive import Archive
 from ...core.errors import PodfactsError
-from ...feeds.catalogue import load_shows
+from ...feeds.catalogue import load_shows, shows_called
 from ...feeds.removal import remove_episode, remove_show, without_removed
 from ..options import episode_among
 from ..terminal import count, say
@@ -23,7 +23,7 @@ def remove(
 
     archive = Archive.open(create=False)
     shows = load_shows(archive)
-    named = [show for show in shows if name.casefold() in (show.show_id, show.title.casefold())]
+    named = shows_called(shows, name)
     namesakes = [each for show in shows for each in show.episodes if each.title.casefold() == name.casefold()]
     if named and len(named) + len(namesakes) > 1:
         ids = ", ".join([*(show.show_id for show in named), *(episode.episode_id for episode in namesakes[:5])])

@@ -6,6 +6,7 @@ import typer
 
 from ...core.archive import Archive
 from ...core.episode_state import withdraw_request
+from ...feeds.catalogue import shows_called
 from ..options import episode_among
 from ..terminal import count, say
 
@@ -20,9 +21,10 @@ def withdraw(
 
     archive = Archive.open(create=False)
     workspace = Workspace(archive)
-    shows = [show for show in workspace.shows if not name or name.casefold() in (show.show_id, show.title.casefold())]
-    episodes = [episode_among(workspace.shows, name)] if name and not shows else [e for s in shows for e in s.episodes]
-    named = {episode.episode_id for episode in episodes}
+    shows = workspace.shows if name is None else shows_called(workspace.shows, name)
+    named = {episode.episode_id for show in shows for episode in show.episodes}
+    if name is not None and not shows:
+        named = {episode_among(workspace.shows, name).episode_id}
     works = [work for work in wanted_episodes(workspace) if work.episode_id in named and work.state().status != "done"]
 
     with open_ingestion(archive) as ingestion:

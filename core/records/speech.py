@@ -1,9 +1,11 @@
 """What was heard in an episode, before anyone has a name."""
 
+from itertools import pairwise
 from typing import Literal
 
 from .base import Record, Span
 
+MAX_HOURS = 24  # Of an episode.
 SHORTEST_S = 4  # With less of a voice, nothing can tell whose it is.
 
 
@@ -45,6 +47,11 @@ class Script(Record, frozen=True):
     has_speakers: bool  # Otherwise all of it is one voice.
     names: dict[str, str]  # By voice. A label such as "Speaker 2" is no name.
     labels: dict[str, str] = {}  # noqa: RUF012 - By voice, as the file writes them.
+
+    @property
+    def word_voices(self) -> list[str]:
+        edges = pairwise([*(change.first_word for change in self.changes), len(self.words)])
+        return [change.voice for change, edge in zip(self.changes, edges, strict=True) for _ in range(*edge)]
 
 
 class Audio(Record, frozen=True):

@@ -17,3 +17,7 @@ class Verification(Record, frozen=True):
     verdict: Verdict
     verdict_before_refinement: Verdict
     findings: tuple[Finding, ...] = ()  # After refinement.
+
+    @property
+    def disputed_voices(self) -> set[str | None]:
+        return {finding.voice for finding in self.findings if finding.severity == "discrepancy"}

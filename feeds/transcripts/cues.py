@@ -3,9 +3,8 @@
 import re
 from typing import NamedTuple
 
+from ...core.records.speech import MAX_HOURS
 from ..markup import one_line, unescape
-
-MAX_HOURS = 24
 
 CLOCK = r"\d{1,6}(?::\d{1,2}){0,2}(?:[.,:]\d{1,9})?"
 _CLOCK = re.compile(r"(?:(?:(\d{1,6}):)?(\d{1,6}):)?(\d{1,6})(?:[.,:](\d{1,9}))?")

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from ...core.names import name_key, same_person
+from ...core.names import name_key, same_person, without_umlauts
 
 _REMEMBERED_NAMES = 1 << 17
 _SHORTEST_MISHEARD_SURNAME = 5
@@ -78,7 +78,7 @@ def rough_sound(word: str) -> str:
 
 @lru_cache(maxsize=_REMEMBERED_NAMES)
 def surname_sound(name: str) -> str:
-    return sound(re.sub(r"(?<=[aou])e(?=.)", "", name_key(name).rpartition(" ")[2]))
+    return sound(without_umlauts(name_key(name).rpartition(" ")[2]))
 
 
 def consonants(spoken: str) -> str:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ...core.archive import Archive
-from ...core.files import digest
+from ...core.files import digest, file_version
 from ...core.models import AUTO, NONE, model_version, recorded_choice
 from ...core.records.feed import Show
 from ...core.settings import load_settings
@@ -20,7 +20,7 @@ from .entity_tables import update_entities
 from .episode_tables import Changes, update_episodes
 from .layout import LAYOUT, is_whole, statements
 from .published import Row
-from .receipt import Entry, Receipt, file_version, list_entries, load_receipt, store_receipt
+from .receipt import Entry, Receipt, list_entries, load_receipt, store_receipt
 from .recurrence import update_recurrence
 from .repeats import update_repeats
 from .swapping import open_copy, swap_in

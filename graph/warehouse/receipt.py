@@ -12,14 +12,10 @@ import msgspec
 from ...core.archive import Archive, read_json
 from ...core.episode_state import EpisodeState
 from ...core.errors import PodfactsError
-from ...core.files import digest, write_atomically
+from ...core.files import CLOCK_STEP_NS, FileVersion, digest, file_version, write_atomically
 from ...core.records.base import Record
 from ...core.records.feed import Episode, Show
 from ...core.slots import FACTS
-
-_CLOCK_STEP_NS = 3_000_000_000  # A folder changed more lately than this may change again without a new time.
-
-FileVersion = tuple[int, int]
 
 
 class Look(Record, array_like=True, frozen=True):
@@ -80,15 +76,8 @@ def store_receipt(archive: Archive, receipt: Receipt) -> None:
     write_atomically(_path(archive), msgspec.json.encode(receipt))
 
 
-def file_version(path: Path) -> FileVersion | None:
-    with suppress(FileNotFoundError):
-        found = path.stat()
-        return found.st_size, found.st_mtime_ns
-    return None
-
-
 def list_entries(archive: Archive, shows: Sequence[Show], looks: Mapping[str, Look]) -> dict[str, Entry]:
-    settled_ns, times = time.time_ns() - _CLOCK_STEP_NS, {}
+    settled_ns, times = time.time_ns() - CLOCK_STEP_NS, {}
     with suppress(FileNotFoundError), os.scandir(archive.episode_folder("")) as folders:
         for folder in folders:
             with suppress(FileNotFoundError):

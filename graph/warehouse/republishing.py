@@ -7,5 +7,4 @@ from .publisher import publish
 
 
 def republish(archive: Archive) -> None:
-    people = {person.person_id: person.name for person in load_roster(archive).people}
-    publish(archive, current_shows(archive), people, embed=False)
+    publish(archive, current_shows(archive), load_roster(archive).names, embed=False)

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC
 from functools import cached_property
-from typing import TypeVar
 
 from ...core.episode_state import EpisodeState
 from ...core.files import digest
@@ -14,10 +13,7 @@ from ...core.records.feed import Cast, Episode, Show
 from ...core.records.speech import SHORTEST_S, Transcript
 from ...core.records.turns import Naming, Turn
 from ...core.slots import AUDIO, CAST, DIARIZATION, FACTS, IDENTIFICATION, REFINEMENT, TRANSCRIPT, VERIFICATION
-from ...core.store import Slot
 from .published import Row
-
-R = TypeVar("R")
 
 _GIVEN = ("correction", "transcript")  # Methods that guess nothing.
 _UNNAMED = {"de": "eine unbenannte Person", "en": "an unnamed speaker"}
@@ -28,14 +24,14 @@ class EpisodeRows:
 
     def __init__(self, show: Show, episode: Episode, state: EpisodeState) -> None:
         self._show, self._episode, self._state = show, episode, state
-        self._cast = self._finished(CAST) or Cast()
-        self._audio = self._finished(AUDIO)
-        self._diarization = self._finished(DIARIZATION)
-        self._transcript = self._finished(TRANSCRIPT) or Transcript(show.language, ())
-        self._identification = self._finished(IDENTIFICATION)
-        self._refinement = self._finished(REFINEMENT)
-        self._verification = self._finished(VERIFICATION)
-        self._facts = self._finished(FACTS) or Facts()
+        self._cast = state.result(CAST) or Cast()
+        self._audio = state.result(AUDIO)
+        self._diarization = state.result(DIARIZATION)
+        self._transcript = state.result(TRANSCRIPT) or Transcript(show.language, ())
+        self._identification = state.result(IDENTIFICATION)
+        self._refinement = state.result(REFINEMENT)
+        self._verification = state.result(VERIFICATION)
+        self._facts = state.result(FACTS) or Facts()
         latest = self._refinement or self._identification
         self._turns = latest.turns if latest else ()
         self._turn_starts = [turn.first_word for turn in self._turns]
@@ -166,9 +162,6 @@ class EpisodeRows:
         for stage, stamp in self._state.finished.items():
             yield {"stage": stage, "model": stamp.model, "seconds": stamp.seconds}
 
-    def _finished(self, slot: Slot[R]) -> R | None:
-        return slot.read(self._state.folder) if slot.name in self._state.finished else None
-
     @cached_property
     def _namings(self) -> dict[str, Naming]:
         return {naming.voice: naming for naming in self._identification.namings} if self._identification else {}
@@ -177,7 +170,7 @@ class EpisodeRows:
     def _withheld(self) -> set[str | None]:
         """Voices whose names are disputed, or still wait for a verification that may dispute them."""
         if self._verification:
-            return {finding.voice for finding in self._verification.findings if finding.severity == "discrepancy"}
+            return self._verification.disputed_voices
         if VERIFICATION.name in self._state.requested:
             return {voice for voice, naming in self._namings.items() if naming.method not in _GIVEN}
         return set()

@@ -14,7 +14,8 @@ from pathlib import Path
 
 import duckdb
 
-from .receipt import FileVersion, Receipt, file_version
+from ...core.files import FileVersion, file_version
+from .receipt import Receipt
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from ...core.records.speech import Word
 from ..viterbi import best_path
 from .timeline import STEPS_PER_S, Mask, Timeline, TurnEdit, mask_of
 
-LONGEST_SILENCE_S = 3.0
+_LONGEST_SILENCE_S = 3.0
 UNDIARIZED_VOICE = "SPEAKER_00"
 
 _SENTENCE_END = re.compile(r"[.?!…。？！][\"'”’»«)]*$")
@@ -46,12 +46,17 @@ def align(words: Sequence[Word], timeline: Timeline, edits: Sequence[TurnEdit] =
         scores[inside] = _IMPOSSIBLE
         scores[:, voices.index(edit.voice)] = np.where(inside, 0, _IMPOSSIBLE)
     path = best_path(scores, [_change_cost(before, after) for before, after in pairwise(words)]).tolist()
+    return passages_of(words, [voices[column] for column in path])
+
+
+def passages_of(words: Sequence[Word], voices: Sequence[str]) -> list[Passage]:
+    """`voices` has one for each word. A long silence ends a passage too."""
     breaks = [
         index
         for index in range(1, len(words))
-        if path[index] != path[index - 1] or words[index].start_s - words[index - 1].end_s > LONGEST_SILENCE_S
+        if voices[index] != voices[index - 1] or words[index].start_s - words[index - 1].end_s > _LONGEST_SILENCE_S
     ]
-    return [Passage(first, end, voices[path[first]]) for first, end in pairwise([0, *breaks, len(words)])]
+    return [Passage(first, end, voices[first]) for first, end in pairwise([0, *breaks, len(words)])]
 
 
 def ends_sentence(word: Word) -> bool:
@@ -80,7 +85,7 @@ def _nearness(speech: Mask, first: NDArray[np.int_], end: NDArray[np.int_]) -> N
 
 
 def _change_cost(before: Word, after: Word) -> float:
-    if ends_sentence(before) or after.start_s - before.end_s > LONGEST_SILENCE_S:
+    if ends_sentence(before) or after.start_s - before.end_s > _LONGEST_SILENCE_S:
         return _AT_SENTENCE
     if _CLAUSE_END.search(before.text) or after.start_s - before.end_s > _PAUSE_S:
         return _AT_CLAUSE

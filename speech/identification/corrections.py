@@ -39,20 +39,6 @@ from .roster import ROSTER, Roster, load_roster
 from .splitting import second_person
 from .timeline import Mask, build_timeline, spans_of
 
-__all__ = [
-    "EnrolmentClip",
-    "enroll",
-    "forget",
-    "merge",
-    "name_voice",
-    "reassign",
-    "reject",
-    "review",
-    "split_voice",
-    "turn_edits",
-    "undo",
-]
-
 _LONGEST_NAME = 200
 
 

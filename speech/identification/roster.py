@@ -31,6 +31,11 @@ class Roster(Record, frozen=True):
     people: tuple[Person, ...] = ()
     episodes: dict[str, EpisodeNames] = {}  # noqa: RUF012
 
+    @property
+    def names(self) -> dict[str, str]:
+        """By person id."""
+        return {person.person_id: person.name for person in self.people}
+
 
 ROSTER = Slot("roster", Roster, "msgpack")
 _MODEL = f"gmm-{IDENTIFICATION_VERSION}"

@@ -20,11 +20,7 @@ def encoder(monkeypatch):
 @pytest.fixture
 def show(archive, encoder, monkeypatch):
     show = WrittenShow(archive)
-
-    def roster(_):
-        return SimpleNamespace(people=[SimpleNamespace(person_id=key, name=name) for key, name in show.people.items()])
-
-    monkeypatch.setattr(republishing, "load_roster", roster)
+    monkeypatch.setattr(republishing, "load_roster", lambda _: SimpleNamespace(names=show.people))
     return show
 
 

@@ -141,7 +141,7 @@ def test_auto_keeps_a_named_model_only_once_that_has_made_vectors(show, monkeypa
 
 
 def test_an_unchanged_archive_is_judged_without_reading_its_results(show, monkeypatch):
-    monkeypatch.setattr(receipt, "_CLOCK_STEP_NS", 0)
+    monkeypatch.setattr(receipt, "CLOCK_STEP_NS", 0)
     show.write("one", "Ann Lee: Ropes stretch!").publish().publish()  # The first adds its vectors.
     with monkeypatch.context() as patch:
         patch.setattr(receipt, "EpisodeState", None)

@@ -13,7 +13,8 @@ from podfacts.core.records.speech import Audio, Diarization, Speech, Transcript,
 from podfacts.core.slots import AUDIO, CAST, DIARIZATION, TRANSCRIPT
 from podfacts.speech.features import FRAMES_PER_S, SAMPLE_RATE
 from podfacts.speech.identification.background import load_background
-from podfacts.speech.identification.corrections import EnrolmentClip, turn_edits
+from podfacts.speech.identification.decisions import turn_edits
+from podfacts.speech.identification.enrolments import EnrolmentClip
 from podfacts.speech.identification.frames import FRAMES, Frames, store_frames
 from podfacts.speech.identification.roster import name_voices, rebuild_roster
 from podfacts.speech.identification.turns import find_turns

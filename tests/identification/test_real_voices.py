@@ -7,7 +7,9 @@ from support import DEMO, ROOT
 from podfacts.core.records.base import Span
 from podfacts.core.records.speech import Diarization, Speech, Transcript
 from podfacts.speech.decoding import decode
-from podfacts.speech.identification.corrections import EnrolmentClip, enroll, split_voice, turn_edits
+from podfacts.speech.identification.corrections import enroll, split_voice
+from podfacts.speech.identification.decisions import turn_edits
+from podfacts.speech.identification.enrolments import EnrolmentClip
 from podfacts.speech.identification.timeline import build_timeline
 
 pytestmark = pytest.mark.model
