@@ -3,13 +3,14 @@
 import html
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterator
+from itertools import groupby, pairwise
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...core.files import write_atomically
-from ..search.passages import located
+from ..search.passages import Piece, located
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -26,39 +27,41 @@ class Line(NamedTuple):
     text: str
 
 
+class Turn(NamedTuple):
+    speaker: str
+    text: str
+    words: list[tuple[str, float, float]]  # With their times.
+
+
 class Script(NamedTuple):
     episode_id: str
     title: str
-    turns: list[list[Line]]  # A line for each word.
+    turns: list[Turn]
 
     def paragraphs(self) -> Iterator[Line]:
-        return map(_joined, self.turns)
+        for speaker, text, words in self.turns:
+            yield Line(words[0][1], words[-1][2], speaker, " ".join(text.split()))
 
     def cues(self) -> Iterator[Line]:
-        for words in self.turns:
-            cue: list[Line] = []
-            for word in words:
-                if cue and _ends_before(_joined(cue), word):
-                    yield _shown(cue)
-                    cue = []
-                cue.append(word)
-            yield _shown(cue)
+        for turn in self.turns:
+            words = located(turn.text, turn.words)
+            first = words[0]
+            for last, word in pairwise(words):
+                if _ends_before(turn.text[first.first : last.end].lstrip(), first.start_s, word):
+                    yield _cue(turn, first, last)
+                    first = word
+            yield _cue(turn, first, words[-1])
 
 
-def _joined(words: Sequence[Line]) -> Line:
-    text = " ".join("".join(word.text for word in words).split())
-    return Line(words[0].start_s, words[-1].end_s, words[0].speaker, text)
+def _cue(turn: Turn, first: Piece, last: Piece) -> Line:
+    # Players skip or refuse a cue that takes no time.
+    end_s = last.end_s if last.end_s > first.start_s else round(first.start_s + _BRIEF_CUE_S, 3)
+    return Line(first.start_s, end_s, turn.speaker, " ".join(turn.text[first.first : last.end].split()))
 
 
-def _shown(words: Sequence[Line]) -> Line:
-    """Players skip or refuse a cue that takes no time."""
-    cue = _joined(words)
-    return cue if cue.end_s > cue.start_s else cue._replace(end_s=round(cue.start_s + _BRIEF_CUE_S, 3))
-
-
-def _ends_before(cue: Line, word: Line) -> bool:
-    too_long = len(cue.text + word.text) > _CUE_CHARACTERS or word.end_s - cue.start_s > _CUE_S
-    return too_long or cue.text.endswith((".", "?", "!"))
+def _ends_before(cue: str, start_s: float, word: Piece) -> bool:
+    too_long = len(cue) + word.end - word.first > _CUE_CHARACTERS or word.end_s - start_s > _CUE_S
+    return too_long or cue.endswith((".", "?", "!"))
 
 
 def _clock(seconds: float, point: str | None = None) -> str:
@@ -123,23 +126,25 @@ WRITERS: dict[str, Callable[[Script], str]] = {
 def export_transcripts(
     database: "DuckDBPyConnection", form: str, folder: Path, episode_id: str | None
 ) -> Iterator[Path]:
+    # DuckDB finds a range of rows at once, but reads every word's episode_id to find one episode's.
     episodes = database.execute(
-        """SELECT episode_id, title FROM episodes SEMI JOIN turns USING (episode_id)
-           WHERE $1 IS NULL OR episode_id = $1 ORDER BY 1""",
+        """SELECT episode_id, title, min(words.rowid), max(words.rowid)
+           FROM episodes JOIN words USING (episode_id) SEMI JOIN turns USING (episode_id)
+           WHERE $1 IS NULL OR episode_id = $1 GROUP BY episode_id, title ORDER BY 1""",
         [episode_id],
     ).fetchall()
-    for key, title in episodes:
+    for key, title, first_row, last_row in episodes:
         path = folder / f"{key}.{form.removeprefix('podcast-')}"
-        write_atomically(path, WRITERS[form](Script(key, title, list(_turns(database, key)))).encode())
+        write_atomically(path, WRITERS[form](Script(key, title, _turns(database, key, first_row, last_row))).encode())
         yield path
 
 
-def _turns(database: "DuckDBPyConnection", episode_id: str) -> Iterator[list[Line]]:
+def _turns(database: "DuckDBPyConnection", episode_id: str, first_row: int, last_row: int) -> list[Turn]:
+    sql = "SELECT turn_id, coalesce(speaker, if(near_tie, 'UNCERTAIN', voice)), text FROM turns WHERE episode_id = ?"
+    turns = {key: (speaker, text) for key, speaker, text in database.execute(sql, [episode_id]).fetchall()}
     rows = database.execute(
-        """SELECT coalesce(speaker, if(near_tie, 'UNCERTAIN', voice)), text, turn_id, word, w.start_s, w.end_s
-           FROM words w JOIN turns t USING (episode_id, turn_id) WHERE episode_id = ? ORDER BY position""",
-        [episode_id],
+        """SELECT turn_id, word, start_s, end_s FROM words
+           WHERE rowid BETWEEN ? AND ? AND episode_id = ? ORDER BY position""",
+        [first_row, last_row, episode_id],
     ).fetchall()
-    for (speaker, text, _), words in groupby(rows, key=lambda row: row[:3]):
-        pieces = located(text, (word[3:] for word in words))
-        yield [Line(piece.start_s, piece.end_s, speaker, text[piece.first : piece.end]) for piece in pieces]
+    return [Turn(*turns[key], [row[1:] for row in words]) for key, words in groupby(rows, itemgetter(0))]

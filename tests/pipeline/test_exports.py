@@ -1,5 +1,6 @@
 """Each export, read back by a reader that is not ours, after a speaker's name and an entity were corrected."""
 
+import io
 import json
 import re
 from contextlib import nullcontext
@@ -19,7 +20,8 @@ from podfacts.app.commands.export import export
 from podfacts.core.archive import Archive
 from podfacts.graph.entities.decisions import Renamed, record_decision
 from podfacts.graph.exports import tables
-from podfacts.graph.exports.transcripts import WRITERS, Line, Script
+from podfacts.graph.exports.transcripts import WRITERS, Script, Turn
+from podfacts.graph.warehouse.queries import query
 
 LINES = [
     "{}: I left o/Akme for l/Zürich, where the trams run on time and nobody ever has to wait for long at a stop!",
@@ -109,6 +111,23 @@ def test_csv_keeps_its_rows_and_runs_no_formula(corrected, exported):
     assert "Acme & Sons" in set(pd.read_csv(folder / "mentions_over_time.csv")["entity"])
 
 
+def test_csv_files_hold_what_the_sql_command_prints(corrected, exported):
+    for path in exported("csv").parent.iterdir():
+        result, printed = query(corrected.archive, f"FROM {path.stem}"), io.StringIO()
+        tables.write_csv(printed, result.columns, result.rows)
+        assert sorted(path.read_text("utf-8").splitlines()) == sorted(f"\ufeff{printed.getvalue()}".splitlines())
+
+
+def test_a_cue_ends_with_a_sentence_or_before_it_outgrows_two_lines_or_seven_seconds():
+    def cues(words, word_s):
+        turn = Turn("A", " ".join(words), [(word, at * word_s, (at + 1) * word_s) for at, word in enumerate(words)])
+        return [len(cue.text.split()) for cue in Script("id", "T", [turn]).cues()]
+
+    assert cues(["So.", "Ropes", "stretch?", "Yes"], 0.1) == [1, 2, 1]
+    assert cues(["rope"] * 40, 0.1) == [17, 17, 6]  # 17 of them are 84 characters.
+    assert cues(["rope"] * 8, 1) == [7, 1]
+
+
 def test_parquet_keeps_every_table_and_view(corrected, exported):
     for path in exported("parquet").parent.iterdir():
         read = [tuple(row.values()) for row in pq.read_table(path).to_pylist()]
@@ -116,12 +135,13 @@ def test_parquet_keeps_every_table_and_view(corrected, exported):
 
 
 def test_a_word_that_takes_no_time_still_gets_a_cue():
-    subtitles = WRITERS["srt"](Script("id", "T", [[Line(4, 4, "A", "Yes.")]]))
+    subtitles = WRITERS["srt"](Script("id", "T", [Turn("A", "Yes.", [("Yes.", 4, 4)])]))
     assert [cue.content for cue in srt.sort_and_reindex(srt.parse(subtitles))] == ["A: Yes."]
 
 
 def test_spoken_text_never_becomes_markup():
-    script = Script("id", "<b>T</b>", [[Line(0, 1, "A *B*", "<script> [a](b) -->\n\nx")]])
+    text = "<script> [a](b) -->\n\nx"
+    script = Script("id", "<b>T</b>", [Turn("A *B*", text, [(text, 0, 1)])])
     rendered = MarkdownIt().render(WRITERS["md"](script))
     assert not any(tag in rendered for tag in ("<script", "<a ", "<b>", "<em>"))
     assert [cue.raw_text for cue in webvtt.from_string(WRITERS["vtt"](script))] == [
@@ -129,7 +149,8 @@ def test_spoken_text_never_becomes_markup():
     ]
 
 
-def test_a_parquet_file_that_cannot_be_written_gets_one_line(corrected, tmp_path, monkeypatch):
+@pytest.mark.parametrize("form", ["parquet", "csv"])
+def test_a_table_that_cannot_be_written_gets_one_line(corrected, tmp_path, monkeypatch, form):
     monkeypatch.setattr(tables, "replacing", lambda path: nullcontext(tmp_path / "gone" / path.name))
     with connect(corrected.archive.home) as database, pytest.raises(PodfactsError, match=r"Cannot write to .*gone"):
-        list(tables.export_tables(database, "parquet", tmp_path))
+        list(tables.export_tables(database, form, tmp_path))
