@@ -7,7 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import duckdb
+
 from ...core.archive import Archive
+from ...core.errors import PodfactsError
 from ...core.files import digest, file_version
 from ...core.models import AUTO, NONE, model_version, recorded_choice
 from ...core.records.feed import Show
@@ -47,7 +50,7 @@ def pending_publication(archive: Archive, shows: Sequence[Show], people: Mapping
 
 def publish(archive: Archive, shows: Sequence[Show], people: Mapping[str, str], embed: bool = True) -> dict[str, int]:
     """Returns how many rows the main tables hold. Without `embed`, missing vectors wait for the next publication."""
-    with archive.lock("warehouse"), _scratch(archive) as scratch:
+    with archive.lock("warehouse"), _scratch(archive) as scratch, _plain_disk_errors(archive):
         receipt, decisions = load_receipt(archive), load_decisions(archive)
         setting = load_settings(archive).vector_model
         model, entries = _vector_model(archive, setting, receipt), list_entries(archive, shows, receipt.looks)
@@ -91,6 +94,15 @@ def _scratch(archive: Archive) -> Iterator[Path]:
         yield folder
     finally:
         shutil.rmtree(folder)
+
+
+@contextmanager
+def _plain_disk_errors(archive: Archive) -> Iterator[None]:
+    """DuckDB reports a full disk as any of these, by what it was doing."""
+    try:
+        yield
+    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        raise PodfactsError(f"Cannot publish {archive.database}: {str(error).splitlines()[0]}") from error
 
 
 def _update(draft: Draft, shows: Sequence[Show], entries: Mapping[str, Entry], coder: Coder | None) -> Changes:

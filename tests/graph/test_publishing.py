@@ -216,3 +216,26 @@ def test_a_publication_that_is_cut_short_leaves_no_copy_and_is_made_up_for(show,
         ("a",), ("b",), ("d",),
     ]  # fmt: skip
     assert step != "swap_in" or not show.archive.database.with_suffix(".spare").exists()
+
+
+@pytest.mark.parametrize("after", ["open_copy", "update_entities"], ids=["in the rows", "at the checkpoint"])
+def test_a_full_disk_gets_one_line_and_leaves_the_published_file_as_it_was(show, monkeypatch, after):
+    resource = pytest.importorskip("resource")
+    limits, step = resource.getrlimit(resource.RLIMIT_FSIZE), getattr(publisher, after)
+
+    def fill_the_disk(*arguments):
+        result = step(*arguments)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
+        return result
+
+    before = show.write("a", "Ann Lee: Hello.").publish().archive.database.read_bytes()
+    show.write("b", "Ann Lee: Hello.")
+    try:
+        with monkeypatch.context() as patch, pytest.raises(PodfactsError, match=r"^Cannot publish .*File too large"):
+            patch.setattr(publisher, after, fill_the_disk)
+            publisher.publish(show.archive, show.shows, show.people)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert show.archive.database.read_bytes() == before
+    assert show.is_pending
+    assert show.publish().rows("SELECT count(*) FROM words") == [(2,)]
