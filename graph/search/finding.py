@@ -39,7 +39,7 @@ def search(
         raise PodfactsError("Give some words to search for.")
     if limit < 1 or by not in ("both", "words", "meaning"):
         raise PodfactsError("A search takes a limit of 1 or more, and goes by words, meaning or both.")
-    with open_published(Archive.open(home, create=False)) as published:
+    with open_published(Archive.open(home, create=False), mapped=True) as published:
         speaker_ids = naming.people_like(published, speaker) if speaker else None
         filters = Filters(speaker_ids, naming.shows_like(published, show) if show else None, since=since, until=until)
         if by != "words" and (lacking := episodes_without_vectors(published)):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ...core.archive import Archive
 from ...core.errors import PodfactsError
 from .layout import is_of_this_release
-from .queries import Result, connect
+from .queries import Result, attach
 from .tables import literal
 
 if TYPE_CHECKING:
@@ -65,12 +65,18 @@ class Published:
 
 
 @contextmanager
-def open_published(archive: Archive, memory_limit: str = "80%") -> Iterator[Published]:
+def open_published(archive: Archive, memory_limit: str = "80%", *, mapped: bool = False) -> Iterator[Published]:
+    import duckdb
+
     if not archive.database.exists():
         raise NothingPublishedError(f"Nothing is published in {archive.home} yet. Run: podfacts ingest FEED")
-    with connect(archive.home) as connection:
-        if not is_of_this_release(connection):
-            raise PodfactsError(f"{archive.database} is of another release, and its folder does not allow a rebuild.")
-        connection.execute(f"SET memory_limit = {literal(memory_limit)}")
-        connection.execute(_CONFINEMENT)
-        yield Published(connection)
+    try:
+        with attach(archive, mapped=mapped) as connection:
+            if not is_of_this_release(connection):
+                reason = "is of another release, and its folder does not allow a rebuild"
+                raise PodfactsError(f"{archive.database} {reason}.")
+            connection.execute(f"SET memory_limit = {literal(memory_limit)}")
+            connection.execute(_CONFINEMENT)
+            yield Published(connection)
+    except duckdb.IOException as error:
+        raise PodfactsError(f"Cannot read {archive.database}: {str(error).splitlines()[0]}") from error

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
@@ -34,8 +35,14 @@ class Result:
 
 def connect(home: str | Path | None = None) -> "duckdb.DuckDBPyConnection":
     """A read-only connection to the archive in `home`, by default `PODFACTS_HOME`, as it is published now."""
-    archive = Archive.open(home, create=False)
-    database = _attached(archive)
+    return attach(Archive.open(home, create=False))
+
+
+def attach(archive: Archive, *, mapped: bool = False) -> "duckdb.DuckDBPyConnection":
+    """Mapping the file spares a scan a fifth of its time. It is not for a server, which would be killed if another
+    machine replaced the file on a shared disk meanwhile.
+    """
+    database = _attached(archive, mapped)
     if is_of_this_release(database) or not _can_be_rebuilt(archive):
         return database
     from .republishing import republish
@@ -43,7 +50,7 @@ def connect(home: str | Path | None = None) -> "duckdb.DuckDBPyConnection":
     database.close()
     log.info("Another release of podfacts made %s. Bringing it up to date.", archive.database)
     republish(archive)
-    return _attached(archive)
+    return _attached(archive, mapped)
 
 
 def _can_be_rebuilt(archive: Archive) -> bool:
@@ -51,15 +58,16 @@ def _can_be_rebuilt(archive: Archive) -> bool:
     return os.access(archive.home, os.W_OK) and any(archive.shows_folder.glob("*.json"))
 
 
-def _attached(archive: Archive) -> "duckdb.DuckDBPyConnection":
+def _attached(archive: Archive, mapped: bool) -> "duckdb.DuckDBPyConnection":
     import duckdb
 
     if not archive.database.exists():
         raise PodfactsError(f"Nothing is published in {archive.home} yet. Run: podfacts ingest")
     # Connecting by path would return an older file for as long as this process has that open.
     database = duckdb.connect(config={"autoinstall_known_extensions": False})
+    options = "READ_ONLY, IO_MODE 'MMAP'" if mapped and sys.platform == "linux" else "READ_ONLY"
     try:
-        database.execute(f"ATTACH {literal(str(archive.database))} AS podfacts (READ_ONLY); USE podfacts")
+        database.execute(f"ATTACH {literal(str(archive.database))} AS podfacts ({options}); USE podfacts")
     except duckdb.Error as error:
         cause = str(error).splitlines()[0]
         if "set lock" in cause:
@@ -71,7 +79,7 @@ def _attached(archive: Archive) -> "duckdb.DuckDBPyConnection":
 def query(archive: Archive, sql: str, parameters: object = None) -> Result:
     import duckdb
 
-    with connect(archive.home) as database:
+    with attach(archive) as database:
         try:
             cursor = database.execute(sql, parameters)
             if cursor is None:

@@ -4,6 +4,7 @@ from datetime import date
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import podfacts
 from written_show import WrittenShow
 
 from podfacts import PodfactsError, search
@@ -40,6 +41,17 @@ def test_without_vectors_only_a_search_by_meaning_is_refused(show, encoder, monk
     with pytest.raises(PodfactsError, match="vector_model"):
         search("ropes", by="meaning")
     assert encoder.texts == []
+
+
+@pytest.mark.parametrize(
+    "damaged",
+    [lambda whole: whole[: len(whole) // 2], lambda whole: whole.replace(b"the old", b"the odd")],
+    ids=["cut short", "in the index"],
+)
+def test_a_damaged_database_gets_one_line_and_kills_no_process(show, damaged):
+    database = show.write("one", "Ann Lee: The old ropes stretch a lot!").publish().archive.database
+    database.write_bytes(damaged(database.read_bytes()))
+    assert podfacts(show.archive.home, "search", "ropes", status=1).stderr.count("\n") == 1
 
 
 @given(st.lists(st.sampled_from([" a", " bb.", " c?", "東", "京。"]), min_size=1, max_size=200))
