@@ -3,12 +3,14 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.util import resolve_name
 
 import pytest
 import yaml
 from support import ROOT
 
 LAYERS = [["core"], ["feeds", "speech", "refinement", "graph"], ["evaluation"], ["assets"], ["orchestration"], ["app"]]
+SIDEWAYS = {"graph": ("feeds", "speech"), "feeds": ("speech",), "speech": ("feeds",)}
 DEPTH = {folder: depth for depth, folders in enumerate(LAYERS) for folder in folders}
 
 
@@ -17,22 +19,47 @@ def shipped_files():
     return [path.relative_to(ROOT) for path in found if "__pycache__" not in path.parts and path.name[0] != "."]
 
 
-def imports(path):
-    """The top folder of each import within podfacts, and the package of each other import."""
-    for node in ast.walk(ast.parse((ROOT / path).read_text("utf-8"))):
+def imports(source, package):
+    """The full name of everything that a module of `package` imports."""
+    for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.level in (0, len(path.parts)):
-            yield (node.module or "").partition(".")[0]
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def forbidden_imports(source, package):
+    folder = package.split(".")[1]
+    allowed = {folder, *(other for other in DEPTH if DEPTH[other] < DEPTH[folder]), *SIDEWAYS.get(folder, ())}
+    return [
+        name
+        for name in imports(source, package)
+        if (name.split(".")[0] == "podfacts" and name.removeprefix("podfacts.").split(".")[0] not in allowed)
+        or (name.startswith("dagster") and folder not in ("assets", "orchestration"))
+    ]
 
 
 @pytest.mark.parametrize("folder", DEPTH)
 def test_imports_run_one_way(folder):
-    used = {
-        name for path in shipped_files() if path.parts[0] == folder and path.suffix == ".py" for name in imports(path)
-    }
-    assert {name for name in used if DEPTH.get(name, 0) > DEPTH[folder]} == set()
-    assert "dagster" not in used or folder in ("assets", "orchestration")
+    for path in (ROOT / folder).rglob("*.py"):
+        package = ".".join(["podfacts", *path.parent.relative_to(ROOT).parts])
+        assert forbidden_imports(path.read_text("utf-8"), package) == [], path
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from ..app.cli import main",
+        "from .. import app",
+        "import podfacts.app",
+        "def late():\n    from podfacts.assets import stage",
+        "from ..graph import vectors",
+        "import dagster_celery",
+    ],
+)
+def test_an_import_the_wrong_way_is_noticed_however_it_is_written(source):
+    assert len(forbidden_imports(source, "podfacts.speech")) == 1
 
 
 def test_the_wheel_holds_every_module_and_data_file_under_one_name(tmp_path):
