@@ -4,26 +4,40 @@ Episodes last 81 minutes, and the first five hours: 160 words a minute, 40 to a 
 Words and names follow Zipf's law. Each has an intro, an advert, three hosts and a guest, who is named in every other.
 """
 
+import dataclasses
 import os
 import random
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate
+from typing import Any
 from unittest.mock import patch
 
 import duckdb
 import msgspec
 import numpy as np
 
+from podfacts.assets.pipeline import AFTER_ROSTER, BEFORE_ROSTER, STAGES
+from podfacts.assets.stage import Stage
+from podfacts.assets.workspace import EpisodeWork, Workspace
 from podfacts.core.archive import Archive
+from podfacts.core.episode_state import record_request
+from podfacts.core.files import digest
+from podfacts.core.names import name_key
 from podfacts.core.records.facts import SPEAKER, Fact, Facts, Mention, Relation
 from podfacts.core.records.feed import Episode, Show
-from podfacts.core.records.speech import Diarization, Speech, Transcript, Word
-from podfacts.core.records.turns import Identification, Naming, Turn
-from podfacts.core.slots import DIARIZATION, FACTS, IDENTIFICATION, TRANSCRIPT
+from podfacts.core.records.speech import Audio, Diarization, Speech, Transcript, Word
+from podfacts.core.records.turns import Identification, Turn
+from podfacts.core.slots import AUDIO, DIARIZATION, FACTS, IDENTIFICATION, TRANSCRIPT
+from podfacts.core.store import Slot
+from podfacts.feeds.catalogue import save_show
 from podfacts.graph.vectors import DEFAULT_MODEL, load_encoder
 from podfacts.graph.warehouse.draft import Draft
 from podfacts.graph.warehouse.publisher import pending_publication, publish
 from podfacts.graph.warehouse.receipt import list_entries
+from podfacts.speech.identification.frames import FRAMES, Frames
+from podfacts.speech.identification.roster import name_voices, rebuild_roster
 
 EPISODE = "a-synthetic-show_episode-"  # Real ids share a long prefix too, which defeats DuckDB's zone maps.
 _ORIGINALS = 26  # The long one, and those that are copied.
@@ -32,6 +46,8 @@ _CHANCE = random.Random(0)
 _SYLLABLES = [first + rest for first in "bdfghklmnprstwz" for rest in [*"aeiou", "en", "er", "an", "it"] * 2 + ["ü"]]
 # The commonest are shortest, and there are about as many umlauts as in German.
 WORDS = ["".join(_CHANCE.choices(_SYLLABLES, k=len(str(rank)))) for rank in range(1, 20001)]
+HOSTS = [f"Host {word.title()}" for word in WORDS[900:903]]
+HOST_ID = name_key(HOSTS[0]).replace(" ", "-")
 _ZIPF = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
 _RECURRING = _CHANCE.choices(WORDS, k=160)
 
@@ -64,68 +80,67 @@ class _RandomEncoder:
 
 
 class SyntheticArchive:
+    """Every stage's result is current, so `ingest` finds nothing to do."""
+
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
         self._episodes: list[Episode] = []
-        self._people = {f"host-{number}": f"Host {WORDS[900 + number].title()}" for number in range(3)}
+        self._people: dict[str, str] = {}
 
     def fill(self, episodes: int) -> None:
-        for number in range(_ORIGINALS):
+        """Beyond the first 26, episodes come 25 at a time."""
+        numbers, copies = range(min(episodes, _ORIGINALS)), (episodes - 1) // (_ORIGINALS - 1)
+        for number in numbers:
             self.list_episode(number)
-            self.write_results(number)
-        self.publish()
-        copies = (episodes - 1) // (_ORIGINALS - 1)
-        for copy in range(1, copies + 1):
-            for original in self._episodes[1:_ORIGINALS]:
-                self._copy_files(original, copy)
+            self.write_results(number, BEFORE_ROSTER)
+        originals = tuple(self._episodes)
+        rebuild_roster(self._archive, originals)  # For each episode's summary, which its copies share.
+        copied = {f"{each.episode_id}-{copy}": each for copy in range(1, copies + 1) for each in originals[1:]}
+        self._episodes += (msgspec.structs.replace(each, episode_id=key) for key, each in copied.items())
+        self._link_files(copied)
+        rebuild_roster(self._archive, self._episodes)
+        for number in numbers:
+            self.write_results(number, AFTER_ROSTER)
+        self._link_files(copied)
+        self._publish([_show(originals)])
         self._copy_rows(copies)
+        save_show(self._archive, *self._shows)
         self.publish()
 
     def list_episode(self, number: int) -> None:
-        day = datetime(2020, 1, 6, tzinfo=UTC) + timedelta(number)
-        self._episodes.append(Episode(f"{EPISODE}{number}", "show", "", f"Episode {number}", "", "Notes. " * 99, day))
+        self._episodes.append(_episode(number))
 
-    def write_results(self, number: int) -> None:
-        chance, folder = random.Random(number), self._archive.episode_folder(f"{EPISODE}{number}")
-        texts = chance.choices(WORDS, cum_weights=_ZIPF, k=160 * (81 if number else 300))
-        texts[:80], texts[4000:4080] = _RECURRING[:80], _RECURRING[80:]
-        words = tuple(
-            Word(n * 0.375, n * 0.375 + 0.25, f" {text}{'.' * (n % 20 == 19)}") for n, text in enumerate(texts)
-        )
-        turns = tuple(
-            Turn(first, first + 40, words[first].start_s, words[first + 39].end_s, f"SPEAKER_0{chance.randrange(4)}")
-            for first in range(0, len(words), 40)
-        )
-        if number % 2:
-            self._people[f"guest-{number}"] = f"Guest {WORDS[1000 + number].title()}"
-        speakers = [key for key in ("host-0", "host-1", "host-2", f"guest-{number}") if key in self._people]
-        namings = tuple(
-            Naming(f"SPEAKER_0{n}", key, self._people[key], "voice", 0.99) for n, key in enumerate(speakers)
-        )
-        speech = tuple(Speech(turn.start_s, turn.end_s, turn.voice) for turn in turns)
-        transcript = Transcript("de", words)
-        TRANSCRIPT.write(folder, transcript, "")
-        DIARIZATION.write(folder, Diarization(speech, speech), "")
-        IDENTIFICATION.write(folder, Identification(turns, namings), "")
-        FACTS.write(folder, _facts(transcript, chance), "")
+    def write_results(self, number: int, stages: Sequence[Stage[Any]] = STAGES) -> None:
+        """What a model would make is invented, and the other stages run."""
+        episode = _episode(number)
+        work = EpisodeWork(Workspace(self._archive), _show([episode]), episode)
+        invented = _invented(number)
+        record_request(work.folder, [stage.name for stage in STAGES])
+        for stage in stages:
+            dataclasses.replace(stage, make=invented.get(stage.slot, stage.make)).ensure(work)
+        if identification := work.state().result(IDENTIFICATION):
+            self._people |= {naming.person_id: naming.name for naming in identification.namings}
 
     def publish(self) -> None:
-        with patch("podfacts.graph.search.codes.load_encoder", lambda model: _RandomEncoder()):
-            publish(self._archive, self._shows, self._people)
+        self._publish(self._shows)
 
     def is_published(self) -> bool:
         return pending_publication(self._archive, self._shows, self._people) is None
 
     @property
     def _shows(self) -> list[Show]:
-        return [Show("show", "A synthetic show", "", "de", tuple(self._episodes))]
+        return [_show(self._episodes)]
 
-    def _copy_files(self, original: Episode, copy: int) -> None:
-        episode = msgspec.structs.replace(original, episode_id=f"{original.episode_id}-{copy}")
-        self._episodes.append(episode)
-        (folder := self._archive.episode_folder(episode.episode_id)).mkdir()
-        for file in self._archive.episode_folder(original.episode_id).glob("*.jsonl"):
-            os.link(file, folder / file.name)
+    def _publish(self, shows: Sequence[Show]) -> None:
+        with patch("podfacts.graph.search.codes.load_encoder", lambda model: _RandomEncoder()):
+            publish(self._archive, shows, self._people)
+
+    def _link_files(self, originals: Mapping[str, Episode]) -> None:
+        for key, original in originals.items():
+            (folder := self._archive.episode_folder(key)).mkdir(exist_ok=True)
+            for file in self._archive.episode_folder(original.episode_id).glob("*.*"):
+                with suppress(FileExistsError):
+                    os.link(file, folder / file.name)
 
     def _copy_rows(self, copies: int) -> None:
         with duckdb.connect(self._archive.database, config={"storage_compatibility_version": "v1.0.0"}) as database:
@@ -149,6 +164,44 @@ class SyntheticArchive:
             draft.run("""
                 UPDATE internal.published p SET fingerprint = wanted FROM fingerprints f
                 WHERE p.episode_id = f.episode_id""")
+
+
+def _show(episodes: Sequence[Episode]) -> Show:
+    return Show("show", "A synthetic show", "", "de", tuple(episodes), kind="files")  # A kind that no poll reads.
+
+
+def _episode(number: int) -> Episode:
+    day = datetime(2020, 1, 6, tzinfo=UTC) + timedelta(number)
+    return Episode(f"{EPISODE}{number}", "show", "", f"Episode {number}", "", "Notes. " * 99, day)
+
+
+def _invented(number: int) -> dict[Slot[Any], Callable[[EpisodeWork], object]]:
+    chance = random.Random(number)
+    texts = chance.choices(WORDS, cum_weights=_ZIPF, k=160 * (81 if number else 300))
+    texts[:80], texts[4000:4080] = _RECURRING[:80], _RECURRING[80:]
+    words = tuple(Word(n * 0.375, n * 0.375 + 0.25, f" {text}{'.' * (n % 20 == 19)}") for n, text in enumerate(texts))
+    turns = tuple(
+        Turn(first, first + 40, words[first].start_s, words[first + 39].end_s, f"SPEAKER_0{chance.randrange(4)}")
+        for first in range(0, len(words), 40)
+    )
+    speakers = [*HOSTS, f"Guest {WORDS[1000 + number].title()}"] if number % 2 else HOSTS
+    speech = tuple(Speech(turn.start_s, turn.end_s, turn.voice) for turn in turns)
+    transcript = Transcript("de", words)
+
+    def diarize(work: EpisodeWork) -> Diarization:
+        FRAMES.write(work.folder, Frames.empty(), "")
+        return Diarization(speech, speech, names={f"SPEAKER_0{n}": name for n, name in enumerate(speakers)})
+
+    def identify(work: EpisodeWork) -> Identification:
+        return Identification(turns, name_voices(work.archive, work.workspace.roster, work.episode))
+
+    return {
+        AUDIO: lambda _: Audio("media.mp3", digest(number), 0, words[-1].end_s),
+        TRANSCRIPT: lambda _: transcript,
+        DIARIZATION: diarize,
+        IDENTIFICATION: identify,
+        FACTS: lambda _: _facts(transcript, chance),
+    }
 
 
 def _facts(transcript: Transcript, chance: random.Random) -> Facts:

@@ -16,7 +16,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from synthetic import WORDS, SyntheticArchive
+from synthetic import HOST_ID, WORDS, SyntheticArchive
 
 import podfacts
 from podfacts.core.archive import Archive
@@ -25,7 +25,7 @@ REPEATS = 5
 SEARCHES = {
     "the commonest word": (WORDS[0], None),
     "a rare word": (WORDS[-1], None),
-    "two words and a speaker": (f"{WORDS[300]} {WORDS[900]}", "host-1"),
+    "two words and a speaker": (f"{WORDS[300]} {WORDS[900]}", HOST_ID),
     "by meaning": ("keepers of lighthouses", None),
 }
 

@@ -16,7 +16,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
-from synthetic import EPISODE, WORDS, SyntheticArchive
+from synthetic import EPISODE, HOST_ID, WORDS, SyntheticArchive
 
 from podfacts.core.archive import Archive
 from podfacts.graph.warehouse.queries import query
@@ -53,14 +53,14 @@ def time_pages(address: str, topic_id: str) -> None:
         "start page": "/",
         "search, commonest word": f"/?q={WORDS[0]}",
         "search, rare word": f"/?q={WORDS[-1]}",
-        "search, two words and a speaker": f"/?q={WORDS[300]}+{WORDS[900]}&speaker=host-1",
+        "search, two words and a speaker": f"/?q={WORDS[300]}+{WORDS[900]}&speaker={HOST_ID}",
         "search by meaning": "/?q=keepers+of+lighthouses",
         "list of episodes": "/episodes",
         "episode of 81 minutes": f"/episodes/{EPISODE}1",
         "episode of five hours": f"/episodes/{EPISODE}0",
         "its word times": f"/episodes/{EPISODE}0/words",
         "people and topics": "/about",
-        "a host": "/about/host-0",
+        "a host": f"/about/{HOST_ID}",
         "the commonest topic": f"/about/{topic_id}",
         "review": "/review",
     }
