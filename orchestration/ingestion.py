@@ -24,7 +24,7 @@ from .builder import build_definitions
 from .dispatch import BY_INGEST, Dispatcher, InProcess, Launched, Order, execute
 from .instance import ArchiveInstance, is_cluster, open_instance
 from .jobs import episode_job, publish_job
-from .pace import is_publication_due
+from .pace import is_publication_due, time_left_s
 from .partitions import sync_partitions
 from .runs import end_dead_runs, episode_of, request_cancellation, unfinished_runs
 from .sensors import INGEST_LOCK
@@ -166,15 +166,16 @@ class Ingestion:
 
     def _started(self, orders: Sequence[Order], phase: str = "", earlier: int = 0, later: int = 0) -> Iterator[Order]:
         """Starts each order that is still wanted, and yields it either way. The count spans the phase's batches."""
-        began, started = time.monotonic(), set[str]()
+        starts_s, at_once = list[float](), 1
         for order, upcoming in zip_longest(orders, orders[1:]):
             self._runs.make_room()
-            progress = f"{phase}{earlier + len(started) + 1}/{earlier + len(orders) + later}"
-            if not later and (ended := len(started) - len(started & self._runs.busy())):
-                progress += _time_left((time.monotonic() - began) / ended * (len(orders) - ended))
+            starts_s.append(time.monotonic())
+            at_once = max(at_once, len(self._runs.busy()) + 1)
+            progress = f"{phase}{earlier + len(starts_s)}/{earlier + len(orders) + later}"
+            if not later and (left_s := time_left_s(starts_s, at_once, len(orders))):
+                progress += _time_left(left_s)
             if not order.work.state().withdrawn:
                 self._start(replace(order, progress=progress), upcoming)
-            started.add(order.work.episode_id)
             yield order
 
     def _start(self, order: Order, upcoming: Order | None = None) -> None:

@@ -20,7 +20,7 @@ from podfacts.core.errors import PodfactsError
 from podfacts.core.settings import Settings
 from podfacts.orchestration import capacity
 from podfacts.orchestration.instance import open_instance
-from podfacts.orchestration.pace import is_publication_due
+from podfacts.orchestration.pace import is_publication_due, time_left_s
 from podfacts.orchestration.polling import wanted_episodes
 
 
@@ -134,6 +134,19 @@ def test_concurrency_exhausts_neither_cores_nor_memory(cores, memory_gb, runs, m
 def test_a_slow_publication_is_repeated_less_often():
     assert [is_publication_due(90, took_s) for took_s in (1, 10)] == [True, False]
     assert not is_publication_due(30, 0)
+
+
+@pytest.mark.parametrize(
+    ("starts_s", "at_once", "left_s"),
+    [
+        ([0, 500], 1, None),
+        ([0, 500, 560], 1, 8 * 60),
+        ([0, 0, 500, 500], 2, None),
+        ([0, 0, 500, 500, 560, 560], 2, 3 * 60),
+    ],
+)
+def test_the_time_left_counts_neither_loading_the_models_nor_half_a_round(starts_s, at_once, left_s):
+    assert time_left_s(starts_s, at_once, total=10) == left_s
 
 
 def test_history_in_dagsters_own_layout_stays_in_use(archive):
