@@ -17,6 +17,7 @@ from dagster._utils.interrupts import capture_interrupts
 
 from ..core.archive import Archive
 from .capacity import thread_limits
+from .exiting import exit_past_threads
 from .instance import ArchiveInstance, open_instance
 from .presence import has_left
 from .runs import request_cancellation
@@ -103,6 +104,7 @@ def _serve() -> None:
             with capture_interrupts():
                 _execute_run_command_body(run_id, instance, lambda event: None, set_exit_code_on_failure=False)
             instance.leave_runs()
+    exit_past_threads(0)
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ class Drafter:
         return (1, 1, _BEAM_SIZE) if self.language == "en" else (_BEAM_SIZE, _BEAM_SIZE)
 
     def words(self, batch: Sequence[Heard], beam_size: int) -> list[Word]:
-        """Timed in the recording."""
+        """Timed in the recording. Unless the language is given, `batch` comes from `Whisper.with_languages`."""
         blanks = [Draft(heard, self.language) for heard in batch] if self.language_is_given else self._sorted(batch)
         drafts = [self._respelled(each) for each in self.whisper.write(list(blanks), beam_size) if not _is_noise(each)]
         return [
@@ -41,8 +41,8 @@ class Drafter:
 
     def _sorted(self, batch: Sequence[Heard]) -> Iterator[Draft]:
         """Blank drafts in one language each. A window that holds two is heard again, once for each."""
-        for heard, slices in zip(batch, self.whisper.detect_languages(batch), strict=True):
-            passages = spans_by_language(heard.window, slices, self.language, self.speech)
+        for heard in batch:
+            passages = spans_by_language(heard.window, heard.languages, self.language, self.speech)
             if len(passages) < 2:
                 yield Draft(heard, next(iter(passages), self.language))
                 continue

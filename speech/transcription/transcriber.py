@@ -41,18 +41,22 @@ def transcribe(
     def batches_of(stretches: Sequence[Span]) -> list[Sequence[Window]]:
         return _batches(pack(stretches, recording.speech_probabilities, recording.duration_s), whisper.workers)
 
+    def listen(batch: Sequence[Window]) -> list[Heard]:
+        heard = whisper.listen(recording, batch)
+        return heard if language else whisper.with_languages(heard)
+
     batches = batches_of(spans)
     if not batches:
         return Transcript(language, ())
 
     with keeping_freed_memory(), _pool(whisper.workers) as pool:
-        progress = Progress("Transcribing", len(batches))
-        opening = list(pool.map(lambda batch: whisper.listen(recording, batch), batches[: whisper.workers]))
-        heard_language = language or _heard_language(pool.map(whisper.detect_languages, opening), hint)
+        progress = Progress("Transcribing", len(batches), at_once=whisper.workers)
+        opening = list(pool.map(listen, batches[: whisper.workers]))
+        heard_language = language or _heard_language(chain.from_iterable(opening), hint)
         drafter = Drafter(whisper, recording, speech, known, heard_language, language_is_given=bool(language))
 
         def write(batch: Sequence[Window], beam_size: int, heard: list[Heard] | None = None) -> list[Word]:
-            return drafter.words(heard or whisper.listen(recording, batch), beam_size)
+            return drafter.words(heard or listen(batch), beam_size)
 
         words, (first_beam, *retry_beams) = [], drafter.beam_sizes
         for found in pool.map(write, batches, repeat(first_beam), chain(opening, repeat(None))):
@@ -70,18 +74,18 @@ def transcribe(
     return Transcript(heard_language, tuple(words), tuple(speech.gaps(words)), removed + looped, known.terms)
 
 
-def _heard_language(batches: Iterable[list[list[dict[str, float]]]], hint: str | None) -> str:
-    return main_language([shares for batch in batches for window in batch for shares in window], hint)
+def _heard_language(windows: Iterable[Heard], hint: str | None) -> str:
+    return main_language([shares for heard in windows for shares in heard.languages], hint)
 
 
 @contextmanager
 def _pool(workers: int) -> Iterator[ThreadPoolExecutor]:
-    """An interruption waits only for the batches in hand."""
+    """An interruption does not wait for the batches in hand, which cannot be stopped and may take minutes."""
     pool = ThreadPoolExecutor(workers)
     try:
         yield pool
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _cleaned(words: Iterable[Word], speech: SpeechMap, *, first_hearing: bool) -> tuple[list[Word], int]:

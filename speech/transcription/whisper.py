@@ -1,7 +1,7 @@
 """Words with times for batches of windows, from faster-whisper's model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -37,6 +37,7 @@ class Heard:
 
     window: Window
     states: Floats  # (20 ms frame, dimension)
+    languages: Sequence[dict[str, float]] = ()  # Once detected: for each `LANGUAGE_SLICE_S`, each one's probability.
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,10 @@ class Whisper:
         encoded = [np.array(self._model.model.encode(_storage(group), to_cpu=True), np.float32) for group in groups]
         return [Heard(window, states) for window, states in zip(windows, np.concatenate(encoded), strict=True)]
 
-    def detect_languages(self, batch: Sequence[Heard]) -> list[list[dict[str, float]]]:
-        """For each `LANGUAGE_SLICE_S` of each window, the probability of each language."""
+    def with_languages(self, batch: Sequence[Heard]) -> list[Heard]:
+        return [replace(heard, languages=each) for heard, each in zip(batch, self._languages(batch), strict=True)]
+
+    def _languages(self, batch: Sequence[Heard]) -> list[list[dict[str, float]]]:
         counts = [max(1, round(heard.window.duration_s / LANGUAGE_SLICE_S)) for heard in batch]
         if not self._model.model.is_multilingual:
             return [[{"en": 1.0}] * count for count in counts]
