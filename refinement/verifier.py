@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -45,7 +45,9 @@ def verify(
     refinement: Refinement,
     audio_duration_s: float,
     feed_duration_s: float | None,
+    retired: Collection[str] = (),
 ) -> Verification:
+    """`retired` are the cast's names that the user has forgotten or merged away. No voice is proposed for them."""
     speakers = _speakers(cast, identification, refinement.turns)
     before = _verdict(cast, _speakers(cast, identification, identification.turns))
     after = _verdict(cast, speakers)
@@ -54,7 +56,7 @@ def verify(
     voices = sorted({turn.voice for turn in refinement.turns})
     findings = [
         *_name_findings(episode_id, cast, speakers),
-        *_cast_findings(episode_id, cast, speakers, voices, identification.namings),
+        *_cast_findings(episode_id, cast, speakers, voices, identification.namings, retired),
         *_length_findings(episode_id, audio_duration_s, feed_duration_s),
     ]
     return Verification(after, before, tuple(sorted(findings, key=lambda finding: finding.severity != "discrepancy")))
@@ -137,7 +139,12 @@ def _name_findings(episode_id: str, cast: Cast, speakers: Sequence[_Speaker]) ->
 
 
 def _cast_findings(
-    episode_id: str, cast: Cast, speakers: Sequence[_Speaker], voices: Sequence[str], namings: Sequence[Naming]
+    episode_id: str,
+    cast: Cast,
+    speakers: Sequence[_Speaker],
+    voices: Sequence[str],
+    namings: Sequence[Naming],
+    retired: Collection[str],
 ) -> Iterator[Finding]:
     absent = {member.name for member in cast.members if member.role == "absent"}
     expected = [member for member in cast.members if member.role == "speaks" and member.name not in absent]
@@ -149,7 +156,7 @@ def _cast_findings(
         for member in expected
         if not any(same_person(member.name, speaker.naming.name) for speaker in speakers)
     }
-    for name in sorted(unheard.intersection(listed)):
+    for name in sorted(unheard.intersection(listed).difference(retired)):
         suggested = [naming.voice for naming in namings if naming.voice in unnamed and same_person(naming.name, name)]
         likely = suggested or unnamed
         command = _name_command(episode_id, likely[0] if len(likely) == 1 else "VOICE", name)

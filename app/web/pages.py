@@ -10,6 +10,7 @@ from starlette.requests import Request
 
 from ...core.archive import Archive
 from ...core.errors import PodfactsError
+from ...core.names import same_person
 from ...graph.search import finding
 from ...graph.search.filters import Filters
 from ...graph.warehouse.published import NothingPublishedError, Published, Row
@@ -99,7 +100,7 @@ def episode(visit: Visit) -> Row:
         "findings": published.rows("FROM findings WHERE episode_id = $id ORDER BY severity", id=key),
         "labels": answers.labels(published, key),
         "people": entities.people(published),
-        "candidates": reviewing.candidates(published, [key]),
+        "candidates": _candidates(visit, [key]),
         **_last_decision(visit),
     }
 
@@ -140,10 +141,17 @@ def review(visit: Visit) -> Row:
             "has_audio": episodes.has_audio(visit.archive, question.lead["episode_id"]),
             "clips": reviewing.own_clips(published, question),
             "known_clips": reviewing.known_clips(published, suggested) if suggested else [],
-            "candidates": reviewing.candidates(published, question.episode_ids),
+            "candidates": _candidates(visit, question.episode_ids),
             "labels": answers.labels(published, question.lead["episode_id"]),
         }
     return shown | {"people": entities.people(published), **_last_decision(visit)}
+
+
+def _candidates(visit: Visit, episode_ids: Sequence[str]) -> list[str]:
+    """The feed still lists a person who was forgotten, and one click on their name would bring them back."""
+    forgotten = [decision.person.name for decision in load_decisions(visit.archive).forgotten.values()]
+    listed = reviewing.candidates(visit.published, episode_ids)
+    return [name for name in listed if not any(same_person(name, other) for other in forgotten)]
 
 
 def _concerns(answer: answers.Reassign | answers.VoiceAnswer, turn: Row) -> bool:

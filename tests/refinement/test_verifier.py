@@ -14,14 +14,14 @@ def ben(role, source="description"):
     return CastMember("Ben Okri", role, source)
 
 
-def check(members, heard=CLEAR, name="Ben Okri", method="voice", audio_s=600, feed_s=None, **naming):
+def check(members, heard=CLEAR, name="Ben Okri", method="voice", audio_s=600, feed_s=None, retired=(), **naming):
     """Ada is clearly S0. `heard` says what becomes of S1, which has the name `name`."""
     ada = Turn(0, 5, 0, 5, "S0")
     before = Turn(5, 6, 5, 6, "S1", near_tie=heard != CLEAR)
     after = Turn(5, 6, 5, 6, "S0" if heard == GONE else "S1", near_tie=heard == DOUBTFUL)
     namings = Naming("S0", "p0", "Ada Byron", "voice", 0.9), Naming("S1", "p1", name, method, 0.9, **naming)
     identification, refinement = Identification((ada, before), namings), Refinement((ada, after))
-    return verify("ep", Cast(tuple(members)), identification, refinement, audio_s, feed_s)
+    return verify("ep", Cast(tuple(members)), identification, refinement, audio_s, feed_s, retired)
 
 
 @pytest.mark.parametrize(
@@ -88,6 +88,10 @@ def test_a_listed_guest_who_is_never_named_is_a_warning_with_the_likely_voice():
     [finding] = check([ADA, ben("speaks")], suggestion=True).findings
     assert finding.severity == "warning"
     assert 'podfacts voices name ep S1 "Ben Okri"' in finding.reason
+
+
+def test_no_voice_is_proposed_for_a_name_that_the_user_has_retired():
+    assert check([ADA, ben("speaks")], suggestion=True, retired=["Ben Okri"]).findings == ()
 
 
 def test_fewer_voices_than_listed_speakers_is_a_warning():

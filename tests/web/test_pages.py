@@ -18,6 +18,7 @@ from podfacts.app.web.site import build_site
 from podfacts.graph.search import finding, spelling
 from podfacts.graph.search.filters import Filters
 from podfacts.graph.warehouse.published import open_published
+from podfacts.speech.identification.decisions import Forgotten, Identity, append_decision
 
 PAGES = [
     "/", "/?q=acme+<i>", "/episodes", "/episodes/late", "/episodes/early", "/episodes/unheard", "/about",
@@ -130,6 +131,14 @@ def test_clips_of_a_known_person_hold_no_near_tie(published):
 
 def test_after_an_answer_review_goes_on_and_not_back_to_skipped_questions(client):
     assert "Is this Joanna Lee?" in client.get("/review?episode=late&voice=SPEAKER_00&question=2").text
+
+
+@pytest.mark.parametrize("path", ["/review?episode=late&voice=SPEAKER_01", "/episodes/late"])
+def test_a_forgotten_person_is_not_offered_as_a_name(archive, client, publish, path):
+    publish("INSERT INTO feed_cast VALUES ('late', 'Ben Okri', 'speaks', 'description')")
+    assert "Ben Okri" in client.get(path).text
+    append_decision(archive, Forgotten("forgot a guest", Identity.named("Ben Okri"), (), None))
+    assert "Ben Okri" not in client.get(path).text
 
 
 def test_a_new_publication_is_seen_while_an_older_request_still_reads(client, publish, published):
