@@ -16,6 +16,7 @@ from ..graph.warehouse.queries import Result
 AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print a JSON array of objects.")]
 
+_NARROWEST = 14  # Of a column with its padding, below which its words are broken up.
 _JSON = msgspec.json.Encoder(decimal_format="number", enc_hook=str)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -62,11 +63,23 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     from rich.table import Table
     from rich.text import Text
 
+    cells = [["" if value is None else _CONTROL.sub("", str(value)) for value in row] for row in rows]
+    # In a pipe, a row stays on one line.
+    console = Console(width=None if sys.stdout.isatty() else 100_000)
+    widths = (max(map(len, column)) + 3 for column in zip(columns, *cells, strict=True))
+    if cells and sum(min(width, _NARROWEST) for width in widths) > console.width:
+        _print_records(columns, cells)
+        return
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name in columns:
         table.add_column(Text(name), overflow="fold")
-    for row in rows:
-        table.add_row(*(Text("" if value is None else _CONTROL.sub("", str(value))) for value in row))
-    # In a pipe, a row stays on one line.
-    console = Console(width=None if sys.stdout.isatty() else 100_000)
+    for row in cells:
+        table.add_row(*map(Text, row))
     console.print(table)
+
+
+def _print_records(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """A line for each value, where the columns do not fit side by side."""
+    width = max(map(len, columns))
+    records = ("\n".join(f"{name:{width}}   {cell}" for name, cell in zip(columns, row, strict=True)) for row in rows)
+    say("\n\n".join(records))

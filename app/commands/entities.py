@@ -15,7 +15,7 @@ from ...graph.warehouse.queries import query
 from ..options import find_episode
 from ..terminal import AsCsv, AsJson, print_result, say
 
-app = typer.Typer(help="List, merge, split and rename the people, things and topics spoken of.", no_args_is_help=True)
+app = typer.Typer(help="List and correct the people, things and topics spoken of.", no_args_is_help=True)
 
 Name = Annotated[str, typer.Argument(metavar="ENTITY", help="Its id, name or alias.")]
 
@@ -46,7 +46,7 @@ def merge(name: Name, into: Annotated[str, typer.Argument(help="The one that sta
     _decide(Archive.open(create=False), lambda published: corrections.merge(published, name, into))
 
 
-@app.command()
+@app.command(short_help="Give some of an entity's mentions to a new one.")
 def split(
     name: Name,
     alias: Annotated[list[str] | None, typer.Option(help="Mentions spelt so. May be repeated.")] = None,

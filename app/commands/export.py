@@ -12,16 +12,18 @@ from ...graph.exports.tables import export_tables
 from ...graph.exports.transcripts import WRITERS, export_transcripts
 from ...graph.network import load_graph
 from ...graph.warehouse.queries import connect
-from ..options import find_episode
+from ..options import episode_ids, find_episode
 from ..terminal import say
 
 Form = Literal["graphml", "gexf", "json", "parquet", "csv", "txt", "md", "srt", "vtt", "podcast-json", "rttm"]
 
 
 def export(
-    form: Annotated[Form, typer.Argument(case_sensitive=False)],
+    form: Annotated[Form, typer.Argument(metavar="FORMAT", case_sensitive=False)],
     folder: Annotated[Path, typer.Argument(help="Where the files go.")] = Path("podfacts-export"),
-    episode: Annotated[str | None, typer.Option(help="Transcripts only: just this episode.")] = None,
+    episode: Annotated[
+        str | None, typer.Option(help="Transcripts only: just this episode.", autocompletion=episode_ids)
+    ] = None,
 ) -> None:
     """Write the graph, the tables or the transcripts as files for other tools.
 

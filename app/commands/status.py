@@ -82,6 +82,8 @@ def _report_episodes(archive: Archive, shows: list[Show]) -> None:
                 (lasting if failure.is_lasting else passing).append(line)
         rows.append([show.title, len(show.episodes), *(statuses[name] for name in _STATUSES)])
     print_table(["show", "episodes", *_STATUSES], rows)
+    if any(row[-1] for row in rows):
+        say("\nA back catalogue stays listed until you ask for it: in `podfacts ui`, or with `podfacts ingest SOURCE`.")
     if withdrawn:
         say(f"\nWithdrawn: {count(withdrawn, 'episode')}")
     _section("Failed (the schedule and `podfacts ingest` try again; `podfacts withdraw` stops that)", passing)

@@ -1,6 +1,7 @@
 """`podfacts voices`: the roster and corrections. Each change is applied to the archive and published at once."""
 
 import math
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -9,12 +10,14 @@ import typer
 from ...core.archive import Archive
 from ...core.errors import PodfactsError
 from ...graph.warehouse.queries import query
-from ..options import EpisodeName, find_episode, seconds
-from ..terminal import AsCsv, AsJson, print_result, print_table, say
+from ..options import EpisodeName, episode_ids, find_episode, person_ids, seconds
+from ..terminal import AsCsv, AsJson, count, print_result, print_table, say
 
 app = typer.Typer(help="List the known people, teach new ones and correct names.", no_args_is_help=True)
 
-Name = Annotated[str, typer.Argument(metavar="NAME", help="A person's full name, or their id.")]
+Name = Annotated[
+    str, typer.Argument(metavar="NAME", help="A person's full name, or their id.", autocompletion=person_ids)
+]
 Voice = Annotated[
     str,
     typer.Argument(
@@ -36,7 +39,9 @@ _VOICES = """
 
 @app.command("list")
 def list_(
-    episode: Annotated[str | None, typer.Argument(help="Show this episode's voices instead.")] = None,
+    episode: Annotated[
+        str | None, typer.Argument(help="Show this episode's voices instead.", autocompletion=episode_ids)
+    ] = None,
     as_csv: AsCsv = False,
     as_json: AsJson = False,
 ) -> None:
@@ -52,7 +57,9 @@ def list_(
 def enroll(
     name: Annotated[str, typer.Argument(help="The person's name, or alone a folder that holds a folder per person.")],
     files: Annotated[list[Path] | None, typer.Argument(help="Recordings of this person alone, or folders.")] = None,
-    episode: Annotated[str | None, typer.Option(help="Take the sample from this episode.")] = None,
+    episode: Annotated[
+        str | None, typer.Option(help="Take the sample from this episode.", autocompletion=episode_ids)
+    ] = None,
     start: Annotated[str | None, typer.Option(help="Where the sample starts, such as 12:05.")] = None,
     end: Annotated[str | None, typer.Option(help="Where it ends.")] = None,
     namesake: Namesake = False,
@@ -83,7 +90,7 @@ def name(episode: EpisodeName, voice: Voice, name: Name, namesake: Namesake = Fa
 
     archive = Archive.open(create=False)
     name_voice(archive, find_episode(archive, episode).episode_id, voice, name, namesake=namesake)
-    _apply(archive)
+    _confirm_and_apply(archive)
 
 
 @app.command()
@@ -93,7 +100,7 @@ def reassign(episode: EpisodeName, start: str, end: str, name: Name) -> None:
 
     archive = Archive.open(create=False)
     reassign(archive, find_episode(archive, episode).episode_id, seconds(start), seconds(end), name)
-    _apply(archive)
+    _confirm_and_apply(archive)
 
 
 @app.command()
@@ -113,32 +120,36 @@ def reject(episode: EpisodeName, voice: Voice) -> None:
 
     archive = Archive.open(create=False)
     reject(archive, find_episode(archive, episode).episode_id, voice)
-    _apply(archive)
+    _confirm_and_apply(archive)
 
 
 @app.command()
-def merge(name: Name, into: Annotated[str, typer.Argument(help="The person to keep.")]) -> None:
+def merge(
+    name: Name, into: Annotated[str, typer.Argument(help="The person to keep.", autocompletion=person_ids)]
+) -> None:
     """Say that two people in the roster are one."""
     from ...speech.identification.corrections import merge
 
     archive = Archive.open(create=False)
     merge(archive, name, into)
-    _apply(archive)
+    _confirm_and_apply(archive)
 
 
-@app.command()
+@app.command(short_help="Delete a person's voice models for good.")
 def forget(name: Name) -> None:
     """Delete a person's voice models for good, and never learn them again."""
     from ...speech.identification.corrections import forget
 
     archive = Archive.open(create=False)
     forget(archive, name)
-    _apply(archive)
+    _confirm_and_apply(archive)
 
 
-@app.command()
+@app.command(short_help="Settle corrections of an earlier copy of the audio.")
 def review(
-    episode: Annotated[str | None, typer.Argument(help="The episode whose corrections to keep or drop.")] = None,
+    episode: Annotated[
+        str | None, typer.Argument(help="The episode whose corrections to keep or drop.", autocompletion=episode_ids)
+    ] = None,
     keep: Annotated[bool, typer.Option("--keep", help="Apply them to the present audio.")] = False,
     shift: Annotated[float, typer.Option(help="With --keep: the seconds by which the speech now comes later.")] = 0,
     drop: Annotated[bool, typer.Option("--drop", help="Discard them.")] = False,
@@ -173,9 +184,20 @@ def undo() -> None:
     _apply(archive)
 
 
+def _confirm_and_apply(archive: Archive) -> None:
+    from ...speech.identification.decisions import load_decisions
+
+    say(f"Stored: {load_decisions(archive).standing[-1].summary}.")
+    _apply(archive)
+
+
 def _apply(archive: Archive) -> None:
     from ...orchestration.ingestion import open_ingestion
 
     with open_ingestion(archive) as ingestion:
         ingestion.apply_decisions()
     say(f"Published {archive.database}")
+    # A name that is given to one voice may be at odds with the feed in the voice's other episodes.
+    with suppress(PodfactsError):
+        if disputed := query(archive, "SELECT episode_id FROM episodes WHERE verdict = 'disputed'").rows:
+            say(f"A name is disputed in {count(len(disputed), 'episode')}. `podfacts status` says how to settle that.")

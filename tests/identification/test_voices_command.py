@@ -38,7 +38,7 @@ def test_a_correction_waits_for_review_when_the_audio_differs_and_forgetting_is_
     listed = json.loads(voices("list", episode_id, "--json"))
     assert ("Alice Morgan", "correction", 1) in [(row["speaker"], row["method"], row["confidence"]) for row in listed]
 
-    voices("forget", "alice morgan")
+    assert "Stored: forgot Alice Morgan." in voices("forget", "alice morgan")
     assert rows(home, "FROM turns WHERE 'Alice Morgan' IN (speaker, suggested_speaker)") == []
     with pytest.raises(PodfactsError, match="final"):
         voices("undo")
