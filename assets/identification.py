@@ -1,13 +1,12 @@
 from collections.abc import Sequence
 
 from ..core.cache import cached
-from ..core.records.turns import Identification, Naming, Turn
+from ..core.records.turns import Identification, Naming, Turn, TurnEdit
 from ..core.slots import AUDIO, DIARIZATION, IDENTIFICATION, TRANSCRIPT
 from ..core.store import Summary
 from ..feeds.transcripts.voices import script_turns
 from ..speech.identification.decisions import turn_edits
 from ..speech.identification.roster import IDENTIFICATION_VERSION, name_voices
-from ..speech.identification.timeline import TurnEdit
 from ..speech.identification.turns import find_turns
 from .stage import Stage
 from .workspace import EpisodeWork

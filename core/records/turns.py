@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from .base import Record
+from .base import Record, Span
 
 BACKCHANNEL_WORDS = 3  # The most words of a turn such as "Mhm." or "Oh, I see."
 
@@ -18,6 +18,14 @@ class Turn(Record, frozen=True):
     near_tie: bool = False  # While true, the voice's name is published as a suggestion at most.
     # Near ties only: natural-log acoustic probabilities of the candidate voices.
     candidates: dict[str, float] = {}  # noqa: RUF012
+
+
+class TurnEdit(Record, frozen=True):
+    """The user gave these stretches a voice of their own."""
+
+    voice: str
+    spans: tuple[Span, ...]
+    exact: bool  # The voice has the words within the spans and no others, whatever the acoustics say.
 
 
 class Naming(Record, frozen=True):

@@ -4,9 +4,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from ...core.records.speech import Diarization, Script, Speech
-from ...core.records.turns import Turn
+from ...core.records.turns import Turn, TurnEdit
 from ...speech.identification.alignment import passages_of
-from ...speech.identification.timeline import TurnEdit
 from .scripts import joined_speech
 
 

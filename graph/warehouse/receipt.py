@@ -25,6 +25,8 @@ class Look(Record, array_like=True, frozen=True):
     state: str
     has_results: bool
     has_facts: bool
+    status: str = ""
+    withdrawn: bool = False
 
 
 class Receipt(Record, frozen=True):
@@ -88,7 +90,7 @@ def list_entries(archive: Archive, shows: Sequence[Show], looks: Mapping[str, Lo
         for episode in show.episodes:
             key = episode.episode_id
             look, modified_ns = looks.get(key), times.get(key, 0)
-            if look is None or look.modified_ns != modified_ns:
+            if look is None or not look.status or look.modified_ns != modified_ns:
                 look = _look(archive.episode_folder(key), modified_ns if modified_ns < settled_ns else None)
             entries[key] = Entry(show, episode, archive, look, digest(show.language, episode, look.state))
     return entries
@@ -98,7 +100,7 @@ def _look(folder: Path, modified_ns: int | None) -> Look:
     state = EpisodeState(folder)
     errors = [(failure.stage, failure.message) for failure in state.failures]
     seen = digest(state.finished, errors, state.requested, state.status)
-    return Look(modified_ns, seen, bool(state.finished), FACTS.name in state.finished)
+    return Look(modified_ns, seen, bool(state.finished), FACTS.name in state.finished, state.status, state.withdrawn)
 
 
 def _path(archive: Archive) -> Path:

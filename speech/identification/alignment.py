@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.records.speech import Word
+from ...core.records.turns import TurnEdit
 from ..viterbi import best_path
-from .timeline import STEPS_PER_S, Mask, Timeline, TurnEdit, mask_of
+from .timeline import STEPS_PER_S, Mask, Timeline, mask_of
 
 _LONGEST_SILENCE_S = 3.0
 UNDIARIZED_VOICE = "SPEAKER_00"

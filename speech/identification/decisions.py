@@ -13,8 +13,8 @@ from ...core.errors import PodfactsError
 from ...core.files import digest, write_atomically
 from ...core.names import name_key
 from ...core.records.base import Record, Span
+from ...core.records.turns import TurnEdit
 from ...core.slots import AUDIO
-from .timeline import TurnEdit
 
 
 class Identity(Record, frozen=True):

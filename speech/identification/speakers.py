@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from ...core.archive import Archive
 from ...core.records.feed import Cast, Episode
+from ...core.records.turns import TurnEdit
 from ...core.slots import DIARIZATION
 from .background import load_background
 from .cues import Cues
@@ -14,7 +15,7 @@ from .enrolments import ENROLMENT, enrolled_profile, enrolment_folder
 from .profiles import RESEMBLANCE, Gallery, Profile, pool
 from .splitting import PERHAPS_TWO, SURELY_TWO
 from .summaries import HeardVoice, load_summary
-from .timeline import TurnEdit, build_timeline
+from .timeline import build_timeline
 
 _ANCHORED_SHARE = 0.6  # Of a voice's speech. A new diarizer's voice that mixes two people follows neither's anchor.
 _BRIEF_S = 120

@@ -15,6 +15,7 @@ from ...core.names import same_person
 from ...core.records.base import Record
 from ...core.records.feed import Cast
 from ...core.records.speech import Diarization, Transcript
+from ...core.records.turns import TurnEdit
 from ...core.slots import AUDIO, CAST, DIARIZATION, TRANSCRIPT
 from ...core.store import Slot
 from ..recording import Floats
@@ -25,7 +26,7 @@ from .cues import Cues, find_cues
 from .frames import FRAMES, Frames
 from .profiles import Gallery, Profile, build_profile, cosines, sameness
 from .splitting import PERHAPS_TWO, mixedness
-from .timeline import STEPS_PER_S, Timeline, TurnEdit, build_timeline, steps
+from .timeline import STEPS_PER_S, Timeline, build_timeline, steps
 
 _LONGEST_REPLAY_S = 600  # Adverts, trailers and the voice of a jingle speak for less.
 _TWIN_SAMENESS = 0.55

@@ -6,22 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.records.base import Record, Span
+from ...core.records.base import Span
 from ...core.records.speech import Diarization, Speech
+from ...core.records.turns import TurnEdit
 from ..activity import runs
 
 STEPS_PER_S = 50
 NOBODY = -1
 
 Mask = NDArray[np.bool_]
-
-
-class TurnEdit(Record, frozen=True):
-    """The user gave these stretches a voice of their own."""
-
-    voice: str
-    spans: tuple[Span, ...]
-    exact: bool  # The voice has the words within the spans and no others, whatever the acoustics say.
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from ...core.records.base import Span
 from ...core.records.speech import SHORTEST_S, Diarization, Transcript, Word
-from ...core.records.turns import BACKCHANNEL_WORDS, Turn
+from ...core.records.turns import BACKCHANNEL_WORDS, Turn, TurnEdit
 from .alignment import align, ends_sentence
 from .background import load_background, without_channel
 from .frames import FRAMES, Frames
-from .timeline import NOBODY, STEPS_PER_S, Mask, Timeline, TurnEdit, build_timeline, mask_of, steps
+from .timeline import NOBODY, STEPS_PER_S, Mask, Timeline, build_timeline, mask_of, steps
 
 _LONGEST_TIE_S = 4  # Of speech. The diarizer had enough to go on in a longer turn.
 _SHORTEST_WORD_S = 0.2  # Whisper gives some words no length at all.

@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 
 from podfacts.core.errors import PodfactsError
 from podfacts.core.records.base import Span
+from podfacts.core.records.turns import TurnEdit
 from podfacts.feeds.transcripts import reading
 from podfacts.feeds.transcripts.labels import name_in
 from podfacts.feeds.transcripts.language import text_language
 from podfacts.feeds.transcripts.reading import parse_script, read_script
 from podfacts.feeds.transcripts.voices import script_diarization, script_turns
-from podfacts.speech.identification.timeline import TurnEdit
 
 from .documents import subtitles
 

@@ -8,6 +8,7 @@ from written_show import WrittenShow
 
 from podfacts import PodfactsError, connect, search
 from podfacts.core.archive import Archive
+from podfacts.core.episode_state import withdraw_request
 from podfacts.graph.entities.decisions import Merged, record_decision
 from podfacts.graph.search import codes
 from podfacts.graph.warehouse import publisher, receipt, swapping
@@ -147,6 +148,20 @@ def test_an_unchanged_archive_is_judged_without_reading_its_results(show, monkey
         patch.setattr(receipt, "EpisodeState", None)
         assert not show.is_pending
     assert show.write("one", "Ann Lee: Ropes shrink!", day=1).is_pending
+
+
+def test_the_receipt_tells_an_episodes_status_until_its_folder_changes(show, monkeypatch):
+    def look():
+        found = receipt.list_entries(show.archive, show.shows, receipt.load_receipt(show.archive).looks)["one"].look
+        return found.status, found.withdrawn
+
+    monkeypatch.setattr(receipt, "CLOCK_STEP_NS", 0)
+    show.write("one", "Ann Lee: Hello.").publish(embed=False)
+    with monkeypatch.context() as patch:
+        patch.setattr(receipt, "EpisodeState", None)
+        assert look() == ("partial", False)
+    withdraw_request(show.archive.episode_folder("one"))
+    assert look() == ("partial", True)
 
 
 def test_a_database_of_an_earlier_release_is_brought_up_to_date_on_reading(show, encoder):
