@@ -18,6 +18,8 @@ from pathlib import Path
 from synthetic import EPISODE, HOSTS, WORDS, SyntheticArchive
 
 import podfacts
+from podfacts.assets.pipeline import outstanding, stages_until
+from podfacts.assets.workspace import Workspace
 from podfacts.core.archive import Archive
 
 RUNS, ENOUGH_S = 5, 3
@@ -37,6 +39,7 @@ QUERIES = {
     "talk time": "FROM talk_time ORDER BY minutes DESC",
     "mentions by month": "SELECT month, max_by(entity, mentions, 5) FROM mentions_over_time GROUP BY month",
 }
+IDLE_INGEST = "`ingest`, with nothing new"
 # They run in the folder for exports.
 COMMANDS = {
     "`--help`": ["--help"],
@@ -51,7 +54,7 @@ COMMANDS = {
     "`export rttm --episode`": ["export", "rttm", "references", "--episode", f"{EPISODE}1"],
     **{f"`export {form}`": ["export", form] for form in ("srt", "parquet", "csv", "graphml")},
     "`evaluate`, one episode's RTTM": ["evaluate", "references/"],
-    "`ingest`, with nothing new": ["ingest"],
+    IDLE_INGEST: ["ingest"],
 }
 # Once each, the second undoing the first.
 CHANGES = {
@@ -75,6 +78,8 @@ def measure(archive: Archive, only: Sequence[str], cpu: bool) -> dict[str, float
     def is_wanted(name: str) -> bool:
         return not only or any(text in name for text in only)
 
+    if any(is_wanted(name) for name in (IDLE_INGEST, *CHANGES)) and not is_current(archive):
+        sys.exit(f"Other code or settings made {archive.home}, so models would run. Delete it.")
     medians = {}
     with tempfile.TemporaryDirectory() as folder:
         run(COMMANDS["`export rttm --episode`"], archive, folder, cpu)  # Gives `evaluate` its reference.
@@ -86,6 +91,10 @@ def measure(archive: Archive, only: Sequence[str], cpu: bool) -> dict[str, float
         if any(map(is_wanted, CHANGES)):
             medians |= {name: run(arguments, archive, folder, cpu) for name, arguments in CHANGES.items()}
     return medians
+
+
+def is_current(archive: Archive) -> bool:
+    return not outstanding(Workspace(archive).episode(f"{EPISODE}0"), stages_until("warehouse"))
 
 
 def filled(home: Path, episodes: int) -> Archive:
