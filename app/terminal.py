@@ -16,6 +16,7 @@ from ..graph.warehouse.queries import Result
 AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print a JSON array of objects.")]
 
+_MANY_ROWS = 200  # rich takes a second to lay out two thousand.
 _NARROWEST = 14  # Of a column with its padding, below which its words are broken up.
 _JSON = msgspec.json.Encoder(decimal_format="number", enc_hook=str)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -70,12 +71,25 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     if cells and sum(min(width, _NARROWEST) for width in widths) > console.width:
         _print_records(columns, cells)
         return
+    if len(cells) > _MANY_ROWS and (lines := _unwrapped(columns, cells, console.width)):
+        say("\n".join(lines))
+        return
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name in columns:
         table.add_column(Text(name), overflow="fold")
     for row in cells:
         table.add_row(*map(Text, row))
     console.print(table)
+
+
+def _unwrapped(columns: Sequence[str], rows: Sequence[Sequence[str]], room: int) -> list[str] | None:
+    """The lines that rich would draw, if no cell needs a second one."""
+    from rich.cells import cell_len, set_cell_size
+
+    widths = [max(map(cell_len, column)) for column in zip(columns, *rows, strict=True)]
+    header, *lines = ("   ".join(map(set_cell_size, row, widths)) for row in (columns, *rows))
+    fits = cell_len(header) <= room and not any("\n" in line or "\t" in line for line in lines)
+    return [header, "─" * cell_len(header), *lines] if fits else None
 
 
 def _print_records(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

@@ -10,6 +10,7 @@ from ...core.failures import MAX_ATTEMPTS, PUBLICATION, read_failure
 from ...core.records.feed import Show
 from ...feeds.removal import current_shows
 from ...graph.warehouse.queries import connect
+from ...graph.warehouse.receipt import list_entries, load_receipt
 from ..terminal import count, print_table, say
 
 if TYPE_CHECKING:
@@ -71,13 +72,14 @@ def status() -> None:
 def _report_episodes(archive: Archive, shows: list[Show]) -> None:
     """From the files, which are ahead of the database while an ingest runs."""
     rows, passing, lasting, withdrawn = [], [], [], 0
+    entries = list_entries(archive, shows, load_receipt(archive).looks)
     for show in shows:
         statuses: Counter[str] = Counter()
         for episode in show.episodes:
-            state = EpisodeState(archive.episode_folder(episode.episode_id))
-            statuses[state.status] += 1
-            withdrawn += state.withdrawn
-            for failure in state.failures:
+            entry = entries[episode.episode_id]
+            statuses[entry.look.status] += 1
+            withdrawn += entry.look.withdrawn
+            for failure in EpisodeState(entry.folder).failures if entry.look.status == "failed" else ():
                 line = f"{episode.episode_id}: {failure.stage}: {failure.message}"
                 (lasting if failure.is_lasting else passing).append(line)
         rows.append([show.title, len(show.episodes), *(statuses[name] for name in _STATUSES)])
