@@ -1,9 +1,11 @@
 import dagster as dg
 
+from ..core.names import name_key, same_person
 from ..core.records.verification import Verification
 from ..core.slots import AUDIO, CAST, IDENTIFICATION, REFINEMENT, VERIFICATION
 from ..core.store import Summary
 from ..refinement.verifier import VERIFIER_VERSION, verify
+from ..speech.identification.decisions import load_decisions
 from .stage import Check, Stage
 from .workspace import EpisodeWork
 
@@ -16,7 +18,31 @@ def _verify(work: EpisodeWork) -> Verification:
         work.read(REFINEMENT),
         work.read(AUDIO).duration_s,
         work.episode.duration_s,
+        _retired(work),
     )
+
+
+def _retired(work: EpisodeWork) -> list[str]:
+    """The names in this episode's cast that the user has forgotten or merged away."""
+    decisions = load_decisions(work.archive)
+    forgotten = [
+        decision.person.name
+        for decision in decisions.forgotten.values()
+        if decision.shows is None or work.show.show_id in decision.shows
+    ]
+    if not (forgotten or decisions.aliases) or not CAST.stamp(work.folder):
+        return []
+    names = (member.name for member in work.read(CAST).members)
+    return [
+        name
+        for name in names
+        if name_key(name) in decisions.aliases or any(same_person(name, other) for other in forgotten)
+    ]
+
+
+def _inputs(work: EpisodeWork) -> object:
+    retired = _retired(work)
+    return (work.episode.duration_s, retired) if retired else work.episode.duration_s
 
 
 def _summary(result: Verification) -> Summary:
@@ -37,7 +63,7 @@ verification = Stage(
     "The verdict on one episode's names against its feed, before and after refinement.",
     version=VERIFIER_VERSION,
     reads=("cast", "audio.content", "identification", "refinement"),
-    inputs=lambda work: work.episode.duration_s,
+    inputs=_inputs,
     make=_verify,
     summarise=lambda work, result: _summary(result),
     check=Check(

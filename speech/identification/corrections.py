@@ -13,7 +13,7 @@ from ...core.names import name_key
 from ...core.records.base import Span
 from ...core.records.speech import SHORTEST_S
 from ...core.records.turns import Naming
-from ...core.slots import AUDIO, DIARIZATION, TRANSCRIPT
+from ...core.slots import AUDIO, CAST, DIARIZATION, TRANSCRIPT
 from .decisions import (
     Anchor,
     Enrolled,
@@ -95,7 +95,13 @@ def reject(archive: Archive, episode_id: str, voice: str) -> None:
 def merge(archive: Archive, name_or_id: str, into_name_or_id: str) -> None:
     """Makes one person of two. From then on the first name, in any feed, means the second person."""
     roster = load_roster(archive)
-    merged, kept = _known(roster, name_or_id), _known(roster, into_name_or_id)
+    kept = _known(roster, into_name_or_id)
+    if not _find(roster, name_or_id) and (listed := _listed_as(archive, kept, name_or_id)):
+        # A feed's misspelling leaves the roster as soon as the voice has its right name.
+        identities = Identity(kept.person_id, kept.name), Identity.named(listed)
+        append_decision(archive, Merged(f"merged {listed} into {kept.name}", *identities, ()))
+        return
+    merged = _known(roster, name_or_id)
     if merged is kept:
         raise PodfactsError(f"{name_or_id} and {into_name_or_id} are one person already.")
     anchors = (*_appearances(archive, roster, merged), *_appearances(archive, roster, kept, first_only=True))
@@ -154,6 +160,13 @@ def _known(roster: Roster, name_or_id: str) -> Person:
     close = difflib.get_close_matches(name_or_id, [person.name for person in roster.people], n=1, cutoff=0.5)
     hint = f"Did you mean {close[0]}?" if close else "`podfacts voices list` shows who is."
     raise PodfactsError(f"Nobody called {name_or_id} is known. {hint}")
+
+
+def _listed_as(archive: Archive, person: Person, name: str) -> str | None:
+    """`name` as the feed spells it, if it does for an episode of this person."""
+    folders = map(archive.episode_folder, person.episode_ids)
+    names = (member.name for folder in folders if CAST.stamp(folder) for member in CAST.read(folder).members)
+    return next((each for each in names if name_key(each) == name_key(name)), None)
 
 
 def _identity(archive: Archive, name_or_id: str, *, namesake: bool = False) -> Identity:

@@ -163,6 +163,15 @@ def test_merged_people_are_one_under_either_name_from_then_on(interviews, archiv
     assert [interviews.names(key)[who] for key, who in [("e1", "ben"), ("e2", "cleo"), ("e4", "cleo")]] == [BEN] * 3
 
 
+def test_a_name_that_the_feed_misspells_is_merged_into_the_corrected_one(interviews, archive):
+    corrections.name_voice(archive, "e1", "SPEAKER_01", "Ben Akafor")
+    interviews.rebuild()
+    corrections.merge(archive, BEN, "Ben Akafor")
+    interviews.record("e4", [f"*{ANN}", BEN], ["ann", "ben"])
+    naming = interviews.namings("e4")["ben"]
+    assert (naming.name, naming.method) == ("Ben Akafor", "correction")
+
+
 def test_a_forgotten_person_is_erased_and_not_learned_again(studio, archive):
     corrections.enroll(archive, BEN, [clip_of("ben")])
     studio.record("e1", [ANN, BEN], ["ann", "ben"], model="m")

@@ -40,6 +40,7 @@ def test_a_correction_waits_for_review_when_the_audio_differs_and_forgetting_is_
 
     assert "Stored: forgot Alice Morgan." in voices("forget", "alice morgan")
     assert rows(home, "FROM turns WHERE 'Alice Morgan' IN (speaker, suggested_speaker)") == []
+    assert rows(home, "FROM findings WHERE contains(reason, 'Alice Morgan')") == []
     with pytest.raises(PodfactsError, match="final"):
         voices("undo")
 
