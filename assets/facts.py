@@ -23,7 +23,7 @@ def _extract(work: EpisodeWork) -> Facts:
         None if recognizer == NONE else lambda: load_recognizer(recognizer),
         None if encoder == NONE else lambda: load_encoder(encoder),
     )
-    return extract_facts(work.read(TRANSCRIPT), work.read(REFINEMENT).passages, models)
+    return extract_facts(work.read(TRANSCRIPT), work.read(REFINEMENT).passages, models, work.settings.least_fact_score)
 
 
 def _summarise(work: EpisodeWork, result: Facts) -> Summary:
@@ -41,6 +41,7 @@ facts = Stage(
     version=FACTS_VERSION,
     reads=("transcript", "refinement.passages"),
     after=("verification",),
+    inputs=lambda work: work.settings.least_fact_score,
     roles=lambda state: ("llm", "names in text", "sentence vectors"),
     make=_extract,
     summarise=_summarise,

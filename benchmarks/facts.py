@@ -20,7 +20,7 @@ from llama_cpp import Llama
 
 from podfacts.core.machine import cores
 from podfacts.core.models import NONE
-from podfacts.core.records.facts import SPEAKER, Fact
+from podfacts.core.records.facts import LEAST_SCORE, SPEAKER, Fact
 from podfacts.core.records.speech import Transcript
 from podfacts.graph.extraction.extractor import extract_facts
 from podfacts.graph.extraction.models import Models
@@ -88,6 +88,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("dialogues", nargs="+", type=Path)
     parser.add_argument("--sample", type=int, default=0)
+    parser.add_argument("--least-score", type=float, default=LEAST_SCORE)
     parser.add_argument("--passages", action="store_true")
     parser.add_argument("--plain", type=int, default=0, metavar="CHUNKS")
     parser.add_argument("--llm", default="HuggingFaceTB/SmolLM2-1.7B-Instruct", help='a model, or "none"')
@@ -102,7 +103,7 @@ def main() -> None:
     words = sum(len(transcript.words) for transcript, _ in dialogues)
     with tempfile.TemporaryDirectory() as scratch, timed("podfacts, with loading the models", words):
         models = Models(options.cache or Path(scratch), llm, recognizer, encoder)
-        results = [(dialogue, extract_facts(*dialogue, models)) for dialogue in dialogues]
+        results = [(dialogue, extract_facts(*dialogue, models, options.least_score)) for dialogue in dialogues]
     found = [(dialogue[0], fact) for dialogue, result in results for fact in result.facts]
     print(f"{len(found)} facts: {dict(Counter(fact.kind for _, fact in found))}")
     print(f"{sum(len(fact.relations) for _, fact in found)} relations")

@@ -16,6 +16,7 @@ from .errors import PodfactsError
 from .files import read_text
 from .models import Role
 from .records.base import Record
+from .records.facts import LEAST_SCORE
 from .records.feed import Show
 from .records.speech import SpeakerCount
 
@@ -33,6 +34,7 @@ class Settings(Record, frozen=True):
     min_speakers: _Count | None = None
     max_speakers: _Count | None = None
     strictness: Literal["strict", "normal", "low"] = "strict"
+    least_fact_score: Annotated[float, msgspec.Meta(ge=0.3, le=1)] = LEAST_SCORE
     schedule: str = "0 * * * *"
     vocabulary: tuple[str, ...] = ()
     transcripts: Literal["transcribe", "publisher"] = "transcribe"
@@ -164,6 +166,8 @@ def _converted(name: str, value: object) -> object:
             return None if value == "auto" else language_code(value)
         if name == "concurrency" and value == "auto":
             return None
+        if name == "least_fact_score":
+            value = value.replace(",", ".")
         if name == "vocabulary":
             return tuple(term.strip() for term in re.split(r"[,;\n]", value) if term.strip())
     try:

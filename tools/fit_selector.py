@@ -4,10 +4,13 @@ python -m tools.fit_selector DIALOGUES_FOLDER
 
 It learns from transcripts by Changelog Media and Logbuch Netzpolitik (CC BY-SA 4.0), of which it keeps only weights,
 and from the invented turns of selector_examples.txt. All labels are model-labelled. selector_labels.json gives them
-as word positions, by dialogue:
+by dialogue, for the candidates that start at one word, as FIRST-END-END...:GRADES and the letter of their kind. Each
+candidate was graded without its context:
 
-- `facts`: every span worth keeping in the range `read`, as FIRST-END, the kind's letter, and "?" if it is doubtful.
-- `judged`: spans that an earlier selector chose, as FIRST-END and "+", "?" or "-".
+0. not understandable alone, broken, or chatter;
+1. doubtful;
+2. understandable alone and worth keeping;
+3. that, and a main point.
 """
 
 import argparse
@@ -37,21 +40,20 @@ from podfacts.graph.vectors import DEFAULT_MODEL, load_encoder
 
 HERE = Path(__file__).parent
 KIND_LETTERS = "copre"  # In the order of `FactKind`.
-VERDICTS = {"+": 1.0, "?": 0.5, "-": 0.0}
-JUDGED_WEIGHT, EXAMPLE_WEIGHT = 3, 4  # They are fewer, and their labels are surer.
-FEWEST_USES = 30
+WORTH_OF_GRADE = (0.0, 0.25, 0.85, 1.0)
+EXAMPLE_WEIGHT = 4  # They are few, and alone stand for other subjects and for scripted talk.
+FEWEST_USES = 25
 # A larger scale is a weaker penalty. Chosen by cross-validation between dialogues.
-WORD_SCALE, VECTOR_SCALE, WORTH_C, KIND_C = 0.4, 3.0, 0.05, 0.05
+WORD_SCALE, VECTOR_SCALE, WORTH_C, KIND_C = 0.4, 4.0, 0.12, 0.08
 
 
 @dataclass(frozen=True)
 class Row:
-    source: str
     cues: Cues
     vector: NDArray[np.float32]
     worth: float
-    weight: float = 1
-    kind: str | None = None
+    weight: float
+    kind: str  # Empty for no fact.
 
 
 def described(transcript: Transcript, first_word: int, end_word: int) -> Iterator[tuple[Candidate, Cues, NDArray]]:
@@ -62,33 +64,18 @@ def described(transcript: Transcript, first_word: int, end_word: int) -> Iterato
         yield candidate, cues_of(candidate, clauses, grammar), candidate.mean_of(vectors)
 
 
-def likeness(first: int, end: int, fact_first: int, fact_end: int) -> float:
-    """How nearly a span does as well as a labelled fact. Where it starts matters more than where it ends."""
-    if first == fact_first:
-        return 1.0 if end == fact_end else 0.7 if end > fact_end else 0.4
-    if first < fact_first and fact_end <= end:
-        return 0.25
-    return 0.1 if first < fact_end and fact_first < end else 0.0
-
-
 def dialogue_rows(folder: Path) -> Iterator[Row]:
     for name, labels in json.loads((HERE / "selector_labels.json").read_bytes()).items():
+        graded: dict[tuple[int, int], tuple[int, float, str]] = {}
+        for first, ends, grades, kind in re.findall(r"(\d+)-([\d-]+):(\d+)(\w?)", labels):
+            for end, grade in zip(ends.split("-"), grades, strict=True):
+                # Candidates that start alike are mostly the same words, so together they count for less.
+                graded[int(first), int(end)] = (int(grade), len(grades) ** -0.5, kind if grade != "0" else "")
         transcript, passages = read_dialogue(folder / f"{name}.json")
-        facts, judged = (
-            {(int(first), int(end)): mark for first, end, mark in re.findall(r"(\d+)-(\d+)(\S+)", labels[part])}
-            for part in ("facts", "judged")
-        )
-        for start, stop in passages:
-            is_read = start in range(*labels["read"])
-            if not is_read and not any(start <= first < stop for first, _ in judged):
-                continue
-            for candidate, cues, vector in described(transcript, start, stop):
-                span = (candidate.first_word, candidate.end_word)
-                if is_read:
-                    worth = max(likeness(*span, *fact) * (0.5 if "?" in mark else 1) for fact, mark in facts.items())
-                    yield Row(name, cues, vector, worth, kind=facts[span][0] if span in facts else None)
-                elif span in judged:
-                    yield Row(name, cues, vector, VERDICTS[judged[span]], JUDGED_WEIGHT)
+        for candidate, cues, vector in (each for passage in passages for each in described(transcript, *passage)):
+            if label := graded.get((candidate.first_word, candidate.end_word)):
+                grade, weight, kind = label
+                yield Row(cues, vector, WORTH_OF_GRADE[grade], weight, kind)
 
 
 def example_rows() -> Iterator[Row]:
@@ -99,7 +86,7 @@ def example_rows() -> Iterator[Row]:
         transcript, [passage] = transcript_of([text], language)
         for candidate, cues, vector in described(transcript, *passage):
             if (candidate.first_word, candidate.end_word) == passage:
-                yield Row("examples", cues, vector, float(kind != "-"), EXAMPLE_WEIGHT, kind.strip("-") or None)
+                yield Row(cues, vector, float(kind != "-"), EXAMPLE_WEIGHT, kind.strip("-"))
 
 
 def fit(rows: Sequence[Row], with_vectors: bool) -> Weights:

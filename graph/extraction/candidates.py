@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from .clauses import Clause, without_leading
 from .grammar import Grammar
 from .references import loose_references
-from .tokens import QUOTATION_MARKS, Pos, Token, Tokens, capitalised, main_verb, plain, word_count, written
+from .tokens import NOUNS, QUOTATION_MARKS, Pos, Token, Tokens, capitalised, main_verb, plain, word_count, written
 
-_FEWEST_WORDS, _MOST_WORDS = 4, 60
-_MOST_CLAUSES = 3
+_FEWEST_WORDS, _MOST_WORDS = 4, 75
+_MOST_CLAUSES = 5
 _FULL_STOP = Token(".", spaced=False, pos=Pos.PUNCTUATION)
 
 
@@ -66,13 +66,23 @@ def find_candidates(clauses: Sequence[Clause], grammar: Grammar) -> Iterator[Can
             last = clauses[end - 1]
             if not last.usable or word_count(candidate.tokens) > _MOST_WORDS:
                 break
-            if last is not first and last.starts_sentence and not _goes_on(last.tokens, grammar):
+            if (
+                last is not first
+                and last.starts_sentence
+                and not _goes_on(last.tokens, clauses[end - 2].tokens, grammar)
+            ):
                 break
             closed = sum(token.text in QUOTATION_MARKS for token in candidate.tokens) % 2 == 0
             if closed and word_count(candidate.tokens) >= _FEWEST_WORDS:
                 yield candidate
 
 
-def _goes_on(tokens: Tokens, grammar: Grammar) -> bool:
-    """A sentence that leans on nothing before it is a fact of its own, or none."""
-    return bool(grammar.connectives.match(plain(tokens[:5])) or loose_references(tokens, grammar))
+def _goes_on(tokens: Tokens, before: Tokens, grammar: Grammar) -> bool:
+    """A sentence that neither leans on the clause before nor shares a noun with it is a fact of its own, or none."""
+    if grammar.connectives.match(plain(tokens[:5])) or loose_references(tokens, grammar):
+        return True
+    return bool(specific_nouns(tokens, grammar) & specific_nouns(before, grammar))
+
+
+def specific_nouns(tokens: Tokens, grammar: Grammar) -> set[str]:
+    return {token.lemma for token in tokens if token.pos in NOUNS} - grammar.vague_nouns

@@ -29,10 +29,12 @@ ENGLISH = Grammar(
     plural_tags=words("NN2 NN0"),
     capitalises_nouns=False,
     openers=phrases(r"""
-        (?:(?:and|so) )?(?:yeah|yep|oh|um|uh|okay|ok|anyway|i mean(?! that)|you know(?= ,| i | we ))(?: ,)?
+        (?:(?:and|so) )?(?:yeah|yep|oh|um|uh|okay|ok|anyways?|i mean(?! that)|you know(?= ,| i | we ))(?: ,)?
         (?:well|yes|no|now|right|look|see|sure|honestly|obviously|of course|exactly|like|alright|basically|my god) ,
         (?:definitely|absolutely|totally|for sure|by the way|first of all) ,
-        (?:like|as) i (?:said|mentioned)(?: earlier)? ,
+        (?:like|as) (?:i|you) (?:said|mentioned|were saying|was saying)(?: earlier| before)? ,
+        to (?:be (?:clear|honest|fair)|your point|(?:answer|(?:come|go|get) back to) (?:your|the) question(?: \w+ly)?) ,
+        (?:long story short|you know what|the thing is|here 's the thing) [,-]
         [,-]|\.\.\.
     """),
     connectives=phrases(r"""
@@ -41,7 +43,7 @@ ENGLISH = Grammar(
     """),
     fillers=phrases(r"""
         , (?:right|you know|okay) [?.]$|, so(?: \.\.\.)?$|, (?:you know|i mean|u[mh]) ,|(?<=[-;] )(?:you know|i mean) ,
-        , like ,|u[mh](?: ,)?
+        , like ,|u[mh](?: ,)?|, if that makes sense(?= \.$|$)
     """),
     stuttered=words("i we you they he she it the a an and but to of if my our this there when"),
     joiners=words("and so"),

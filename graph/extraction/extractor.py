@@ -4,18 +4,20 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, pairwise
 
 from ...core.files import digest
-from ...core.records.facts import Fact, Facts
+from ...core.records.facts import LEAST_SCORE, Fact, Facts
 from ...core.records.speech import Transcript
 from . import pronouns
-from .clauses import Clause, split_clauses
+from .clauses import split_clauses
 from .english import ENGLISH
 from .german import GERMAN
 from .grammar import Grammar
 from .mentions import names_in, with_mentions
 from .models import Models
-from .selection import select_facts
+from .register import scriptedness
+from .selection import Selection
 from .sentences import Sentence, split_sentences
 from .sponsors import sponsor_reads
 from .tokens import QUOTATION_MARKS, written
@@ -23,7 +25,7 @@ from .topics import find_topics
 
 log = logging.getLogger(__name__)
 
-_CODE_VERSION = 2  # Also for a refitted selector.
+_CODE_VERSION = 3  # Also for a refitted selector.
 FACTS_VERSION = digest(_CODE_VERSION, pronouns.PROMPT)
 GRAMMARS = {"en": ENGLISH, "de": GERMAN}
 
@@ -32,7 +34,9 @@ _QUOTABLE_WORDS = range(8, 37)
 _NO_STATEMENT = re.compile(r"[?¿？؟!\[\]{}…]|\.\.|--")
 
 
-def extract_facts(transcript: Transcript, passages: Sequence[tuple[int, int]], models: Models) -> Facts:
+def extract_facts(
+    transcript: Transcript, passages: Sequence[tuple[int, int]], models: Models, least_score: float = LEAST_SCORE
+) -> Facts:
     """`passages` are the turns' word ranges."""
     grammar = GRAMMARS.get(transcript.language or "")
     turns = _read(transcript, passages, grammar, models)
@@ -47,15 +51,15 @@ def extract_facts(transcript: Transcript, passages: Sequence[tuple[int, int]], m
     advertised = sponsor_reads(turns, grammar)
     talk = [sentence.tokens for sentence in sentences if sentence.tokens[0].word not in advertised]
     mentions = [*names_in(sentences, grammar), *find_topics(talk, grammar)]
-    facts: list[Fact] = []
-    earlier: list[Clause] = []
-    for turn in turns:
-        clauses = [
+    clauses = [
+        [
             replace(clause, usable=False) if clause.spoken[0].word in advertised else clause
             for clause in split_clauses(turn, grammar)
         ]
-        facts += select_facts(clauses, earlier, grammar, models)
-        earlier = clauses
+        for turn in turns
+    ]
+    selection = Selection(grammar, models, least_score, scriptedness(list(chain(*clauses)), grammar))
+    facts = [fact for earlier, turn in pairwise([[], *clauses]) for fact in selection.facts(turn, earlier)]
     if facts and not models.has_fitted_encoder:
         log.info("Facts were chosen by their wording alone, for the selector knows only the default `vector_model`.")
     return Facts(tuple(facts), tuple(sorted(mentions, key=lambda mention: mention.first_word)))

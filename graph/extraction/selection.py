@@ -20,43 +20,54 @@ from .selector import load_selector
 from .statements import in_third_person, statement_of
 from .tokens import Tokens, main_verb, written
 
-LEAST_SCORE = 0.45
-_COST_OF_A_FACT = 0.3  # Two facts replace one that holds them both if they score this much more together.
+_RELATION_SCORE = 0.45  # At least, for a clause that states a relation. It is kept whatever score is asked for.
+_COST_OF_A_FACT = 0.25  # Two facts replace one that holds them both if they score this much more together.
 _CONTEXT_CLAUSES = 2
 _PRONOUNS = {"person", "thing", "plural"}
-
-
-def select_facts(clauses: Sequence[Clause], earlier: Sequence[Clause], grammar: Grammar, models: Models) -> list[Fact]:
-    """`earlier` is the passage before, which may hold the question that this one answers."""
-    candidates = list(find_candidates(clauses, grammar))
-    if not candidates:
-        return []
-    meanings = models.meanings([written(clause.tokens) for clause in clauses])
-    passage = _Passage(clauses, earlier, grammar, models, meanings)
-    return _best_apart(fact for candidate in candidates if (fact := passage.fact(candidate)))
 
 
 @dataclass(frozen=True)
 class _Passage:
     clauses: Sequence[Clause]
     earlier: Sequence[Clause]
-    grammar: Grammar
-    models: Models
     meanings: NDArray[np.float32] | None
 
-    def fact(self, candidate: Candidate) -> Fact | None:
+    def before(self, candidate: Candidate) -> list[Tokens]:
+        start = candidate.first_clause
+        nearest = [*self.earlier[-_CONTEXT_CLAUSES:], *self.clauses[max(0, start - _CONTEXT_CLAUSES) : start]]
+        return [clause.tokens for clause in nearest if clause.tokens][-_CONTEXT_CLAUSES:]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What holds for all passages of an episode."""
+
+    grammar: Grammar
+    models: Models
+    least_score: float
+    scriptedness: float
+
+    def facts(self, clauses: Sequence[Clause], earlier: Sequence[Clause]) -> list[Fact]:
+        """`earlier` is the passage before, which may hold the question that this one answers."""
+        candidates = list(find_candidates(clauses, self.grammar))
+        if not candidates:
+            return []
+        passage = _Passage(clauses, earlier, self.models.meanings([written(clause.tokens) for clause in clauses]))
+        return _best_apart(fact for candidate in candidates if (fact := self._fact(candidate, passage)))
+
+    def _fact(self, candidate: Candidate, passage: _Passage) -> Fact | None:
         loose = self._loose(candidate)
         if not loose:
-            return self._judged(candidate)
+            return self._judged(candidate, passage)
         index, referent = loose[0]
         if index >= len(candidate.head) or referent not in _PRONOUNS:
             return None
-        question = question_about(candidate.head, index, referent, self._before(candidate), self.grammar)
+        question = question_about(candidate.head, index, referent, passage.before(candidate), self.grammar)
         head = question and self.grammar.substituted(candidate.head, index, question.phrase)
         if not question or not head or self._loose(resolved := replace(candidate, head=head)):
             return None
         # The LLM costs most, so it is asked last.
-        fact = self._judged(resolved)
+        fact = self._judged(resolved, passage)
         return fact if fact and self.models.confirms(question) else None
 
     def _loose(self, candidate: Candidate) -> list[tuple[int, Referent]]:
@@ -65,20 +76,15 @@ class _Passage:
         found = loose_references(candidate.tokens, self.grammar)
         return [(index, referent) for index, referent in found if referent in _PRONOUNS or index <= verb]
 
-    def _before(self, candidate: Candidate) -> list[Tokens]:
-        start = candidate.first_clause
-        nearest = [*self.earlier[-_CONTEXT_CLAUSES:], *self.clauses[max(0, start - _CONTEXT_CLAUSES) : start]]
-        return [clause.tokens for clause in nearest if clause.tokens][-_CONTEXT_CLAUSES:]
-
-    def _judged(self, candidate: Candidate) -> Fact | None:
-        selector, meanings = load_selector(), self.meanings
+    def _judged(self, candidate: Candidate, passage: _Passage) -> Fact | None:
+        selector, meanings = load_selector(), passage.meanings
         weights = selector.without_vectors if meanings is None else selector.with_vectors
         meaning = None if meanings is None else candidate.mean_of(meanings)
-        score, kind = weights.judge(cues_of(candidate, self.clauses, self.grammar), meaning)
+        score, kind = weights.judge(cues_of(candidate, passage.clauses, self.grammar), meaning, self.scriptedness)
         relations = tuple(dict.fromkeys(self._relations(candidate)))
         if relations and len(candidate.clauses) == 1:
-            score = max(score, LEAST_SCORE)
-        if score < LEAST_SCORE:
+            score = max(score, _RELATION_SCORE)
+        elif score < self.least_score:
             return None
         statement = statement_of(candidate.tokens, self.grammar)
         return Fact(candidate.first_word, candidate.end_word, statement, kind, relations, round(score, 2))

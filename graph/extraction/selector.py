@@ -18,6 +18,8 @@ from .cues import Cues
 KINDS: tuple[FactKind, ...] = get_args(FactKind)
 PROBE = "Lighthouses guide ships at night."
 _SAME_ENCODER = 0.98  # The cosine that rounding on another processor still reaches.
+# In log odds. The selector learnt mostly from conversation, where a plain sentence is far more often chatter.
+_SCRIPTED_LIFT = 1.4
 
 
 class Weights(Record, frozen=True):
@@ -27,13 +29,13 @@ class Weights(Record, frozen=True):
     cues: dict[str, list[float]]
     vectors: list[list[float]]  # One row for each dimension of a sentence vector.
 
-    def judge(self, cues: Cues, meaning: NDArray[np.float32] | None) -> tuple[float, FactKind]:
+    def judge(self, cues: Cues, meaning: NDArray[np.float32] | None, scriptedness: float) -> tuple[float, FactKind]:
         """The score and the kind. `meaning` is the candidate's vector times `vectors`."""
         known = [name for name in cues if name in self.cues]
         sums = np.array([1, *(cues[name] for name in known)]) @ np.array([self.bias, *map(self.cues.get, known)])
         if meaning is not None:
             sums += meaning
-        return float(1 / (1 + np.exp(-sums[0]))), KINDS[int(sums[1:].argmax())]
+        return float(1 / (1 + np.exp(-sums[0] - _SCRIPTED_LIFT * scriptedness))), KINDS[int(sums[1:].argmax())]
 
 
 class Selector(Record, frozen=True):
