@@ -1,6 +1,5 @@
 import dagster as dg
 
-from ..core.names import name_key, same_person
 from ..core.records.verification import Verification
 from ..core.slots import AUDIO, CAST, IDENTIFICATION, REFINEMENT, VERIFICATION
 from ..core.store import Summary
@@ -25,19 +24,9 @@ def _verify(work: EpisodeWork) -> Verification:
 def _retired(work: EpisodeWork) -> list[str]:
     """The names in this episode's cast that the user has forgotten or merged away."""
     decisions = load_decisions(work.archive)
-    forgotten = [
-        decision.person.name
-        for decision in decisions.forgotten.values()
-        if decision.shows is None or work.show.show_id in decision.shows
-    ]
-    if not (forgotten or decisions.aliases) or not CAST.stamp(work.folder):
+    if not (decisions.forgotten or decisions.aliases) or not CAST.stamp(work.folder):
         return []
-    names = (member.name for member in work.read(CAST).members)
-    return [
-        name
-        for name in names
-        if name_key(name) in decisions.aliases or any(same_person(name, other) for other in forgotten)
-    ]
+    return [member.name for member in work.read(CAST).members if decisions.is_retired(member.name, work.show.show_id)]
 
 
 def _inputs(work: EpisodeWork) -> object:

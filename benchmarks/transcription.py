@@ -122,6 +122,7 @@ def ingested(feed: Path, model: str, diarizer: str, home: Path) -> tuple[float, 
     settings = {"PODFACTS_HOME": str(home), "PODFACTS_ASR_MODEL": model, "PODFACTS_DIARIZER": diarizer}
     seconds, _ = timed(sys.executable, "-P", "-m", "podfacts.app", "ingest", feed, "--until", "refinement", **settings)
     with duckdb.connect(home / "podfacts.duckdb", read_only=True) as database:
+        print(f"Seconds by stage: {dict(database.sql('SELECT stage, seconds FROM results').fetchall())}")
         return seconds, database.sql("SELECT coalesce(speaker, voice), text FROM turns ORDER BY start_s").fetchall()
 
 

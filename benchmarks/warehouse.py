@@ -57,7 +57,7 @@ def measure(archive: Archive, episodes: int) -> dict[str, Cost]:
     costs["the same by copying the file"] = cost(synthetic.publish)
     costs["finding nothing to publish"] = median([cost(synthetic.is_published) for _ in range(REPEATS)])
     for name, (text, speaker) in SEARCHES.items():
-        search = partial(podfacts.search, text, archive.home, speaker=speaker)
+        search = partial(podfacts.search, text, archive.home, speaker=speaker, mapped=True)
         costs[f"search, {name}"] = median([cost(search) for _ in range(REPEATS)])
     command = [sys.executable, "-P", "-m", "podfacts.app", "search", SEARCHES["by meaning"][0]]
     environment = os.environ | {"PODFACTS_HOME": str(archive.home)}

@@ -54,7 +54,7 @@ def subscribe(archive: Archive, source: str) -> Listing:
     if os.path.isdir(path):  # noqa: PTH112
         return store_media(archive, path.resolve(), "folder", is_poll=False)
     if not os.path.isfile(path):  # noqa: PTH113
-        raise PodfactsError(f"{source} does not exist.")
+        raise PodfactsError(f"{source} does not exist. If it is an address, start it with http:// or https://.")
     if is_document(path):
         return _read_feed_file(archive, path, _at_source(load_shows(archive), source))
     return store_media(archive, path, "files", is_poll=False)

@@ -38,7 +38,9 @@ def search(
 ) -> None:
     """Find facts and turns that hold all the words, then those that are close in meaning, in any language."""
     last_day = until and until.date()
-    found = finding.search(" ".join(text), speaker=speaker, show=show, since=since, until=last_day, by=by, limit=limit)
+    found = finding.search(
+        " ".join(text), speaker=speaker, show=show, since=since, until=last_day, by=by, limit=limit, mapped=True
+    )
     columns = [*_SHOWN, *(_FOR_PROGRAMS if as_csv or as_json else ())]
     if found or as_csv or as_json:
         print_result(queries.Result(columns, list(map(attrgetter(*columns), found))), as_csv, as_json)

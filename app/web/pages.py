@@ -10,7 +10,6 @@ from starlette.requests import Request
 
 from ...core.archive import Archive
 from ...core.errors import PodfactsError
-from ...core.names import same_person
 from ...graph.search import finding
 from ...graph.search.filters import Filters
 from ...graph.warehouse.published import NothingPublishedError, Published, Row
@@ -148,10 +147,12 @@ def review(visit: Visit) -> Row:
 
 
 def _candidates(visit: Visit, episode_ids: Sequence[str]) -> list[str]:
-    """The feed still lists a person who was forgotten, and one click on their name would bring them back."""
-    forgotten = [decision.person.name for decision in load_decisions(visit.archive).forgotten.values()]
+    """The feed still lists a name that was forgotten or merged away, and one click on it would bring it back."""
+    decisions = load_decisions(visit.archive)
+    sql = "SELECT DISTINCT show_id FROM episodes WHERE list_contains($ids, episode_id)"
+    shows = [row["show_id"] for row in visit.published.rows(sql, ids=list(episode_ids))]
     listed = reviewing.candidates(visit.published, episode_ids)
-    return [name for name in listed if not any(same_person(name, other) for other in forgotten)]
+    return [name for name in listed if not any(decisions.is_retired(name, show_id) for show_id in shows)]
 
 
 def _concerns(answer: answers.Reassign | answers.VoiceAnswer, turn: Row) -> bool:

@@ -33,13 +33,17 @@ def search(
     until: date | None = None,
     by: By = "both",
     limit: int = 20,
+    mapped: bool = False,
 ) -> list[Quote]:
-    """What `podfacts search` finds in the archive in `home`. `speaker` and `show` are ids, or parts of names."""
+    """What `podfacts search` finds in the archive in `home`. `speaker` and `show` are ids, or parts of names.
+
+    `mapped` is faster, but kills the process if another machine replaces the database on a shared disk meanwhile.
+    """
     if not text.split():
         raise PodfactsError("Give some words to search for.")
     if limit < 1 or by not in ("both", "words", "meaning"):
         raise PodfactsError("A search takes a limit of 1 or more, and goes by words, meaning or both.")
-    with open_published(Archive.open(home, create=False), mapped=True) as published:
+    with open_published(Archive.open(home, create=False), mapped=mapped) as published:
         speaker_ids = naming.people_like(published, speaker) if speaker else None
         filters = Filters(speaker_ids, naming.shows_like(published, show) if show else None, since=since, until=until)
         if by != "words" and (lacking := episodes_without_vectors(published)):

@@ -9,7 +9,7 @@ from itertools import chain, count
 
 from ...core.archive import Archive
 from ...core.errors import PodfactsError
-from ...core.names import name_key
+from ...core.names import name_key, same_person
 from ...core.records.base import Span
 from ...core.records.speech import SHORTEST_S
 from ...core.records.turns import Naming
@@ -97,6 +97,8 @@ def merge(archive: Archive, name_or_id: str, into_name_or_id: str) -> None:
     roster = load_roster(archive)
     kept = _known(roster, into_name_or_id)
     if not _find(roster, name_or_id) and (listed := _listed_as(archive, kept, name_or_id)):
+        if any(same_person(listed, each.person.name) for each in load_decisions(archive).forgotten.values()):
+            raise PodfactsError(f"{listed} was forgotten, which is final, and cannot be merged.")
         # A feed's misspelling leaves the roster as soon as the voice has its right name.
         identities = Identity(kept.person_id, kept.name), Identity.named(listed)
         append_decision(archive, Merged(f"merged {listed} into {kept.name}", *identities, ()))

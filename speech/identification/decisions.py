@@ -11,7 +11,7 @@ import msgspec
 from ...core.archive import Archive
 from ...core.errors import PodfactsError
 from ...core.files import digest, write_atomically
-from ...core.names import name_key
+from ...core.names import name_key, same_person
 from ...core.records.base import Record, Span
 from ...core.records.turns import TurnEdit
 from ...core.slots import AUDIO
@@ -100,6 +100,13 @@ class Decisions:
     enrolments: list[Enrolled] = field(default_factory=list)
     aliases: dict[str, str] = field(default_factory=dict)  # From the key of a merged name to the name that stays.
     forgotten: dict[str, Forgotten] = field(default_factory=dict)  # By person id.
+
+    def is_retired(self, name: str, show_id: str) -> bool:
+        """Whether a name that the show's feed lists was forgotten or merged away, and must not be proposed."""
+        return name_key(name) in self.aliases or any(
+            same_person(name, decision.person.name) and (decision.shows is None or show_id in decision.shows)
+            for decision in self.forgotten.values()
+        )
 
 
 def load_decisions(archive: Archive) -> Decisions:

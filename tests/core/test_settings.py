@@ -47,6 +47,7 @@ def test_the_environment_outranks_the_file(archive, monkeypatch):
         ("speakers = 0", "speakers cannot be 0"),
         ('speakers = "many"', "speakers cannot be 'many'"),
         ("min_speakers = 4\nmax_speakers = 2", "above max_speakers"),
+        ("least_fact_score = 80", "least_fact_score cannot be 80"),
         ('strictness = "loose"', "strict, normal or low"),
         ('language = "German"', "language code"),
         ("llm = none", "not valid TOML"),
@@ -72,3 +73,9 @@ def test_a_vocabulary_reads_the_same_however_it_is_typed_and_saved(archive, enco
 def test_an_empty_settings_file_gives_the_defaults(archive, encoding):
     archive.settings_file.write_text("", encoding)
     assert load_settings(archive).strictness == "strict"
+
+
+@pytest.mark.parametrize("value", ["0.6", '"0.60"', '" 0,6"'])
+def test_the_least_fact_score_reads_the_same_with_a_decimal_comma(archive, value):
+    archive.settings_file.write_text(f"least_fact_score = {value}")
+    assert load_settings(archive).least_fact_score == 0.6

@@ -13,9 +13,13 @@ from podfacts.core.errors import PodfactsError
 from podfacts.core.records.base import Span
 from podfacts.core.records.facts import Facts, Mention
 from podfacts.core.records.speech import Transcript, Word
+from podfacts.graph.extraction.candidates import find_candidates
+from podfacts.graph.extraction.clauses import split_clauses
+from podfacts.graph.extraction.english import ENGLISH
 from podfacts.graph.extraction.extractor import extract_facts
 from podfacts.graph.extraction.models import Models
 from podfacts.graph.extraction.recognizers import DEFAULT_RECOGNIZER, choose_recognizer, load_recognizer
+from podfacts.graph.extraction.sentences import split_sentences
 from podfacts.refinement.runtimes.selection import load_llm
 
 TURNS = ("I work at Mozilla.", "Have you met Grace Hopper? She founded GitHub in Lisbon.", "GitHub runs on Postgres.")
@@ -140,3 +144,18 @@ def test_names_are_found_beyond_the_recognizers_window():
 def test_a_folder_without_a_recognizer_gets_a_clear_error(tmp_path):
     with pytest.raises(PodfactsError, match="not a model that finds names"):
         load_recognizer(str(tmp_path))
+
+
+def test_a_relation_is_kept_whatever_score_is_asked_for(tmp_path):
+    said = spoken("Microsoft bought GitHub in 2018.", "Honey bees visit two million flowers for a pound of honey.")
+    [fact] = extract_facts(*said, Models(tmp_path, None, ListedNames), least_score=1).facts
+    assert [relation.predicate for relation in fact.relations] == ["acquired"]
+
+
+@pytest.mark.parametrize(
+    ("second", "is_joined"), [("Rye needs little water.", True), ("Goats need little water.", False)]
+)
+def test_a_sentence_may_join_the_one_before_if_they_share_a_noun(second, is_joined):
+    transcript, [passage] = spoken(f"Farmers in Norway grow rye. {second}")
+    clauses = split_clauses(split_sentences(transcript, *passage, ENGLISH), ENGLISH)
+    assert any(len(candidate.clauses) == 2 for candidate in find_candidates(clauses, ENGLISH)) is is_joined

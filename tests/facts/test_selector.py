@@ -53,3 +53,23 @@ def test_vectors_of_another_encoder_are_not_used_and_the_log_says_so(tmp_path, c
     assert found.keys() <= KINDS.keys()
     assert len(found) >= 4
     assert "wording alone" in caplog.text
+
+
+TALK = (
+    "Yeah, so, I mean, we were sitting there, and it was, you know, kind of a long day, and we all wanted to go home.",
+    "And then, um, well, somebody said something, and we laughed a lot, and so we stayed for a bit.",
+)
+
+
+@pytest.mark.model
+def test_a_plain_sentence_scores_higher_in_a_script_than_in_talk_and_the_least_score_decides(tmp_path):
+    models = Models(tmp_path, encoder=lambda: load_encoder(DEFAULT_MODEL))
+    claim = "Fishing boats damage undersea cables."
+
+    def scores(*turns, least_score):
+        facts = extract_facts(*spoken(*turns), models, least_score).facts
+        return [fact.score for fact in facts if fact.statement == claim]
+
+    [scripted], [talked] = scores(claim, least_score=0.3), scores(claim, *TALK, least_score=0.3)
+    assert scripted > talked
+    assert scores(claim, *TALK, least_score=talked + 0.01) == []

@@ -116,3 +116,15 @@ def test_pauses_divide_talk_that_has_no_punctuation(statements):
 def test_a_sentence_that_a_turn_boundary_cuts_is_no_fact(statements):
     assert statements("I do not believe that", "undersea cables carry most internet traffic.") == []
     assert statements("Microsoft will buy Mozilla in 2030,", "if pigs fly.") == []
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "To be clear, Mozilla makes a browser.",
+        "To answer your question directly, Mozilla makes a browser.",
+        "Like you said earlier, Mozilla makes a browser, if that makes sense.",
+    ],
+)
+def test_talk_about_the_conversation_is_trimmed_from_a_statement(statements, said):
+    assert statements(said) == ["Mozilla makes a browser."]

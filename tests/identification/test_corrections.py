@@ -172,6 +172,16 @@ def test_a_name_that_the_feed_misspells_is_merged_into_the_corrected_one(intervi
     assert (naming.name, naming.method) == ("Ben Akafor", "correction")
 
 
+def test_a_forgotten_name_that_the_feed_still_lists_cannot_be_merged(studio, archive):
+    studio.record("e1", [ANN, BEN], ["ann", "ben"])
+    corrections.enroll(archive, ANN, [clip_of("ann")])
+    corrections.enroll(archive, BEN, [clip_of("ben")])
+    studio.rebuild()
+    corrections.forget(archive, BEN)
+    with pytest.raises(PodfactsError, match="was forgotten"):
+        corrections.merge(archive, BEN, ANN)
+
+
 def test_a_forgotten_person_is_erased_and_not_learned_again(studio, archive):
     corrections.enroll(archive, BEN, [clip_of("ben")])
     studio.record("e1", [ANN, BEN], ["ann", "ben"], model="m")
