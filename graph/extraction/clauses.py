@@ -13,6 +13,7 @@ _OTHER_VOICE_WORDS = 25
 _LONGEST_QUOTATION_WORDS = 120  # A quotation mark that is never closed must not silence a whole monologue.
 _SCOPE_TOKENS = 45
 _LONGEST_STUTTER_TOKENS = 4
+_LONGEST_OPENER_TOKENS = 8
 _BROKEN = re.compile(r"[?¿\[\]{}]|--")
 
 
@@ -62,7 +63,8 @@ def tidied(tokens: Tokens, grammar: Grammar) -> Tokens:
 
 def without_leading(tokens: Tokens, *phrases: re.Pattern[str]) -> Tokens:
     while tokens and not tokens[0].mention:
-        found = next(filter(None, (pattern.match(plain(tokens[:5])) for pattern in phrases)), None)
+        opening = plain(tokens[:_LONGEST_OPENER_TOKENS])
+        found = next(filter(None, (pattern.match(opening) for pattern in phrases)), None)
         if not found:
             break
         tokens = tokens[len(found[0].split()) :]

@@ -142,6 +142,10 @@ ENGLISH = Grammar(
         ),
         ("organisation", phrases(r"(?:work\w* (?:at|for)|joined|founded|ceo of|company called|at) <>")),
     ),
+    title_cues=phrases(rf"""
+        (?:{_WORKS}|show|talk|post|game) (?:is |was )?(?:called|titled|entitled)(?: ,)?(?: ["“])?$
+        (?:book|novel|paper|article|essay|film|movie|album|song)(?: ,)? ["“]$
+    """),
     first_person=words("i me my mine myself we us our ours ourselves"),
     says="says",
     definite_articles=words("the"),

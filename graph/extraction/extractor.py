@@ -20,6 +20,7 @@ from .register import scriptedness
 from .selection import Selection
 from .sentences import Sentence, split_sentences
 from .sponsors import sponsor_reads
+from .titles import with_titles
 from .tokens import QUOTATION_MARKS, written
 from .topics import find_topics
 
@@ -76,7 +77,8 @@ def _read(
         found = models.recognize("".join(word.text for word in transcript.words[first_word:end_word]), language)
         knows_language &= found.knows_language
         sentences = split_sentences(transcript, first_word, end_word, grammar)
-        turns.append([with_mentions(sentence, found.names, found.knows_language) for sentence in sentences])
+        named = [with_mentions(sentence, found.names, found.knows_language) for sentence in sentences]
+        turns.append([with_titles(sentence, grammar) for sentence in named] if grammar else named)
         if end_word // _WORDS_PER_PROGRESS_LINE > first_word // _WORDS_PER_PROGRESS_LINE:
             log.info("Facts: read %d of %d words.", end_word, len(transcript.words))
     if not knows_language:

@@ -193,6 +193,7 @@ GERMAN = Grammar(
         ),
         ("organisation", phrases(r"(?:firma|partei|verein|bei) <>")),
     ),
+    title_cues=phrases(r'(?:buch|roman|film|album|lied|serie|artikel)(?: namens| mit dem titel)? ["„»]$'),
     first_person=words("ich mich mir mein meine meinem meinen meiner meines wir uns unser unsere unseren unserem"),
     says="sagt",
     definite_articles=words("der die das den dem des"),

@@ -37,6 +37,7 @@ class Grammar:
     doubts: Pattern[str]  # Negation, hedges, wishes and plans.
     kind_cues: Sequence[tuple[FactKind, Pattern[str]]]
     name_cues: Sequence[tuple[EntityKind, Pattern[str]]]  # <> stands for the name.
+    title_cues: Pattern[str]  # End right before the first word of a title.
 
     first_person: frozenset[str]
     says: str
