@@ -1,7 +1,5 @@
 """The `podfacts` command. Commands import what they need when they run, so that `--help` stays quick."""
 
-import atexit
-import gc
 import os
 import signal
 import sys
@@ -82,7 +80,6 @@ def main() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     show_progress()
-    atexit.register(gc.freeze)  # Or Python's last collection walks every imported library.
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     try:
