@@ -5,7 +5,7 @@ from typing import Literal
 from .base import Record
 
 SPEAKER = "{speaker}"  # Stands for whoever says the fact, in statements and relations.
-LEAST_SCORE = 0.8  # By default. In conversation about five in six facts are then clear alone and worth keeping.
+LEAST_SCORE = 0.8  # By default. In conversation about four in five facts are then clear alone and worth keeping.
 
 FactKind = Literal["claim", "opinion", "prediction", "recommendation", "personal experience"]
 EntityKind = Literal["person", "organisation", "place", "product", "work", "topic"]

@@ -81,8 +81,8 @@ def _goes_on(tokens: Tokens, before: Tokens, grammar: Grammar) -> bool:
     """A sentence that neither leans on the clause before nor shares a noun with it is a fact of its own, or none."""
     if grammar.connectives.match(plain(tokens[:5])) or loose_references(tokens, grammar):
         return True
-    return bool(specific_nouns(tokens, grammar) & specific_nouns(before, grammar))
+    return bool(_specific_nouns(tokens, grammar) & _specific_nouns(before, grammar))
 
 
-def specific_nouns(tokens: Tokens, grammar: Grammar) -> set[str]:
+def _specific_nouns(tokens: Tokens, grammar: Grammar) -> set[str]:
     return {token.lemma for token in tokens if token.pos in NOUNS} - grammar.vague_nouns
