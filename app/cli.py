@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..core.errors import PodfactsError, describe
-from ..orchestration.exiting import exit_past_threads
+from ..core.exiting import exit_past_threads
 from .commands import (
     demo,
     doctor,

@@ -16,8 +16,8 @@ from dagster._serdes import ConfigurableClass, ConfigurableClassData
 from dagster._utils.interrupts import capture_interrupts
 
 from ..core.archive import Archive
+from ..core.exiting import exit_past_threads
 from .capacity import thread_limits
-from .exiting import exit_past_threads
 from .instance import ArchiveInstance, open_instance
 from .presence import has_left
 from .runs import request_cancellation
