@@ -8,10 +8,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from .clauses import Clause, without_leading
+from .clauses import Clause, opens_with_connective, without_leading
 from .grammar import Grammar
 from .references import loose_references
-from .tokens import NOUNS, QUOTATION_MARKS, Pos, Token, Tokens, capitalised, main_verb, plain, word_count, written
+from .tokens import NOUNS, QUOTATION_MARKS, Pos, Token, Tokens, capitalised, main_verb, word_count, written
 
 _FEWEST_WORDS, _MOST_WORDS = 4, 75
 _MOST_CLAUSES = 5
@@ -79,7 +79,7 @@ def find_candidates(clauses: Sequence[Clause], grammar: Grammar) -> Iterator[Can
 
 def _goes_on(tokens: Tokens, before: Tokens, grammar: Grammar) -> bool:
     """A sentence that neither leans on the clause before nor shares a noun with it is a fact of its own, or none."""
-    if grammar.connectives.match(plain(tokens[:5])) or loose_references(tokens, grammar):
+    if opens_with_connective(tokens, grammar) or loose_references(tokens, grammar):
         return True
     return bool(_specific_nouns(tokens, grammar) & _specific_nouns(before, grammar))
 

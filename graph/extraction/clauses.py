@@ -61,6 +61,10 @@ def tidied(tokens: Tokens, grammar: Grammar) -> Tokens:
     return (replace(tokens[0], spaced=True), *tokens[1:]) if tokens else ()
 
 
+def opens_with_connective(tokens: Tokens, grammar: Grammar) -> bool:
+    return bool(grammar.connectives.match(plain(tokens[:5])))
+
+
 def without_leading(tokens: Tokens, *phrases: re.Pattern[str]) -> Tokens:
     while tokens and not tokens[0].mention:
         opening = plain(tokens[:_LONGEST_OPENER_TOKENS])

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from .clauses import Clause
+from .clauses import Clause, opens_with_connective
 from .grammar import Grammar
-from .tokens import plain, word_count
+from .tokens import word_count
 
 _PLAIN_SENTENCE_WORDS = 25
 # The share of words in plain sentences. Conversations have 0.15 to 0.5, and read news 0.6.
@@ -24,5 +24,5 @@ def _is_plain(clause: Clause, grammar: Grammar) -> bool:
         clause.starts_sentence
         and clause.ends_sentence
         and word_count(clause.tokens) == word_count(clause.spoken) <= _PLAIN_SENTENCE_WORDS
-        and not grammar.connectives.match(plain(clause.tokens[:5]))
+        and not opens_with_connective(clause.tokens, grammar)
     )
