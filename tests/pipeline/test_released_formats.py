@@ -13,7 +13,8 @@ WITHOUT_MODELS = {"PODFACTS_LLM": "none", "PODFACTS_NER_MODEL": "none", "PODFACT
 def test_format_1_gives_its_words_facts_enrolment_and_correction(tmp_path):
     home = shutil.copytree(ROOT / "tests" / "data" / "format-1", tmp_path / "home")
     republish(Archive.open(home))
-    assert rows(home, "SELECT count(*) FROM facts") == [(27,)]
+    facts = dict(rows(home, "SELECT speaker, count(*) FROM facts GROUP BY 1"))
+    assert facts == {"Alice Morgan": 12, "Nora Bennett": 5, "Tom Fletcher": 10}
     podfacts(home, "voices", "name", "lighthouses", "SPEAKER_01", "Tom Fletcher", **WITHOUT_MODELS)
     assert rows(home, "SELECT count(*) FROM words") == [(571,)]
     speakers = rows(home, "SELECT DISTINCT speaker FROM facts ORDER BY 1")
