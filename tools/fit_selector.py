@@ -43,7 +43,7 @@ KIND_LETTERS = "copre"  # In the order of `FactKind`.
 WORTH_OF_GRADE = (0.0, 0.25, 0.85, 1.0)
 EXAMPLE_WEIGHT = 4  # They are few, and alone stand for other subjects and for scripted talk.
 FEWEST_USES = 25
-# A larger scale is a weaker penalty. Chosen by cross-validation between dialogues.
+# A larger scale is a weaker penalty.
 WORD_SCALE, VECTOR_SCALE, WORTH_C, KIND_C = 0.4, 4.0, 0.12, 0.08
 
 
