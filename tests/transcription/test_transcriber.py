@@ -2,6 +2,7 @@
 
 import signal
 import threading
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -54,6 +55,7 @@ def test_an_interruption_does_not_wait_for_the_batch_in_hand(opening):
     whisper, released, ended = Mute(), threading.Event(), threading.Event()
 
     def write(drafts, beam_size):
+        time.sleep(0.5)  # Python misses a signal that comes just as the main thread begins to wait.
         signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
         released.wait(60)
         ended.set()
